@@ -1,0 +1,1 @@
+"""Crawlers that collect follower networks from open services."""

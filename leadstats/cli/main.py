@@ -1,0 +1,77 @@
+"""The entry point: find the command, run it, and turn failures into exit statuses."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import shtab
+
+from leadstats import __version__
+from leadstats.errors import InputError, LeadstatsError
+
+# Each is a module of this package: its docstring's first line is its summary, `configure(parser)`
+# declares its options, and `run(args)` imports what it needs and does the work.
+COMMANDS = (
+    "fit",
+    "rank",
+    "ingest",
+    "simulate",
+    "compare",
+    "claims",
+    "influence",
+    "evaluate",
+    "datasets",
+    "crawl",
+)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="leadstats", description="Measure leadership networks: who follows whom."
+    )
+    parser.add_argument("--version", action="version", version=f"leadstats {__version__}")
+    shtab.add_argument_to(parser, ["--completion"], help="print a shell completion script")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in COMMANDS:
+        try:
+            module = import_module(f"leadstats.cli.{name}")
+        except ModuleNotFoundError:
+            continue
+        about = module.__doc__ or ""
+        command = commands.add_parser(
+            name,
+            help=about.splitlines()[0],
+            description=about,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else list(argv)
+    args = build_parser().parse_args(argv or ["--help"])
+    args.command_line = ["leadstats", *argv]
+    try:
+        args.run(args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _fail("interrupted.", 128 + signal.SIGINT)
+    except BrokenPipeError:  # a reader such as `head` has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except InputError as error:
+        return _fail(str(error), 2)
+    except (LeadstatsError, OSError) as error:
+        return _fail(str(error), 1)
+    return 0
+
+
+def _fail(message: str, status: int) -> int:
+    # Messages quote users' data, which must not reach the terminal as control codes.
+    shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in message)
+    print(f"leadstats: {shown}", file=sys.stderr)
+    return status

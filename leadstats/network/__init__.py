@@ -1,0 +1,1 @@
+"""Users, links and counts in memory, and their building from batches of rows."""

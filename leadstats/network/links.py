@@ -1,0 +1,60 @@
+"""A stream of links: what every reader makes, and every builder takes."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import pyarrow as pa
+
+from leadstats.network.origin import Origin
+from leadstats.runtime.arrays import Floats
+
+Outcome = TypeVar("Outcome")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Up to a few million complete rows, self-follows and repeats included.
+
+    The two columns have no nulls, and within one pass every batch has one kind of id: signed
+    integers of any width, uint64, or text (string or large_string).
+    """
+
+    follower: pa.Array
+    leader: pa.Array
+    weight: Floats | None = None  # finite and not negative
+    incomplete: int = 0  # rows left out for a missing end
+
+
+Part = Callable[[], Batch]
+
+
+class IdsWidened(Exception):  # noqa: N818
+    """A part met an id that the pass's kind cannot hold. The next pass will use a wider kind."""
+
+
+@dataclass(frozen=True)
+class Links:
+    """Links that can be read any number of times, a part at a time.
+
+    Each call of `parts` starts a pass, which gives the same parts in the same order. Parts hold
+    the costly work and may run on any thread, in any order. Those of Parquet files pickle small,
+    so they can also run on another machine.
+    """
+
+    parts: Callable[[], Iterable[Part]]
+    origin: Origin
+    rows: int | None = None  # where known before reading
+    rereads_fast: bool = False  # a second pass costs less than keeping the first in memory
+    weighted: bool = False
+    mutual: bool = False  # each row stands for a link in both directions
+    users: pa.Array | None = None  # ids that are users even if no row has them
+    names: pa.Table | None = None  # text columns `user` and `name`: what to show in place of ids
+
+    def read(self, consume: Callable[[Iterable[Part]], Outcome]) -> Outcome:
+        """Give `consume` a pass, and a fresh one each time that the kind of id widens."""
+        while True:
+            try:
+                return consume(self.parts())
+            except IdsWidened:
+                continue

@@ -1,0 +1,1 @@
+"""Files and in-memory objects as batches of rows: a file per format."""

@@ -1,0 +1,1 @@
+"""What every layer needs: kernels, threads, memory, progress and safe file writing."""

@@ -1,0 +1,80 @@
+"""The one decorator for compiled kernels, and the processor instructions that numba lacks.
+
+numba's cache watches only the file of the kernel itself, so a kernel, the kernels that it calls
+and its constants stay in one file.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, event, types
+from numba.extending import intrinsic
+
+from leadstats.runtime import progress
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use, cached on disk, to run without the interpreter's lock."""
+    compile_ = numba.njit(nogil=True, error_model="numpy")
+    compiled = compile_(function)
+    with suppress(RuntimeError):  # no writable cache folder: compile in every process
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def _instruction(define: Callable[..., Any]) -> Callable[..., Any]:
+    return cast(Callable[..., Any], intrinsic(define))
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """The address of `array[index]`, the first two arguments; of its row, if it has rows."""
+    kind = signature.args[0]
+    array = context.make_array(kind)(context, builder, arguments[0])
+    index = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    indices = [index] + [context.get_constant(types.intp, 0)] * (kind.ndim - 1)
+    return cgutils.get_item_pointer(context, builder, kind, array, indices)
+
+
+@_instruction
+def prefetch(_typing: Any, array: Any, index: Any) -> Any:
+    """In a kernel, `prefetch(array, index)` starts loading `array[index]` into the cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer = builder.bitcast(
+            _address(context, builder, signature, arguments), cgutils.voidptr_t
+        )
+        flag = cgutils.int32_t
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, flag, flag, flag])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, every_level, as_data = flag(0), flag(3), flag(1)
+        builder.call(function, [pointer, for_reading, every_level, as_data])
+
+    return types.void(array, index), emit
+
+
+@_instruction
+def fetch_add(_typing: Any, array: Any, index: Any, amount: Any) -> Any:
+    """In a kernel, add to the integer `array[index]` atomically, and return its old value."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        step = context.cast(builder, arguments[2], amount, array.dtype)
+        pointer = _address(context, builder, signature, arguments)
+        return builder.atomic_rmw("add", pointer, step, "monotonic")
+
+    return array.dtype(array, index, amount), emit
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    def on_start(self, _event: Any) -> None:
+        progress.note_once("Compiling for this machine. This happens once; later runs skip it.")
+
+    def on_end(self, _event: Any) -> None:
+        """numba requires it."""
+
+
+event.register("numba:compile", _CompileNotice())

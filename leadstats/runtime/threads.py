@@ -1,0 +1,65 @@
+"""Threads for kernels that release the interpreter's lock.
+
+Work is cut into pieces that don't depend on the number of threads, and results come back in
+order, so every answer is the same on any machine. Pieces should take well under a second: Ctrl-C
+waits for those that have started.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+from leadstats.errors import InputError
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+_limit: ContextVar[int | None] = ContextVar("threads", default=None)
+
+
+def thread_count() -> int:
+    """The threads that `parallel_map` will use: the limit in force, else the usable cores."""
+    if limit := _limit.get():
+        return limit
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def use_threads(count: int | None) -> Iterator[None]:
+    """Limit the work inside the block to `count` threads; None keeps the limit in force."""
+    if count is not None and count < 1:
+        raise InputError(f"--threads must be 1 or more, not {count}.")
+    token = _limit.set(count or _limit.get())
+    try:
+        yield
+    finally:
+        _limit.reset(token)
+
+
+def parallel_map(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+    """`map` on threads: lazy, in order, and only a few items ahead of its consumer."""
+    threads = thread_count()
+    if threads == 1 or (isinstance(items, list) and len(items) == 1):
+        yield from map(work, items)
+        return
+    # Work that is itself parallel runs on its own thread alone: the cores are already taken.
+    pool = ThreadPoolExecutor(threads, initializer=_limit.set, initargs=(1,))
+    pending: deque[Future[Outcome]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def spans(length: int, size: int) -> list[slice]:
+    """Cut `range(length)` into slices of `size`."""
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]

@@ -1,0 +1,1 @@
+"""The public functions: each composes the layers below into one typed result."""

@@ -1,0 +1,1 @@
+"""Power-law fits of histograms, and the tests that judge them."""

@@ -1,0 +1,1 @@
+"""The word-of-mouth measurements of Huang et al. 2012."""
