@@ -1,0 +1,31 @@
+"""The discrete power law as a distribution."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from leadstats.runtime.arrays import Floats, Ints
+from leadstats.tails.scan import zeta_sums
+
+
+@dataclass(frozen=True)
+class PowerLaw:
+    """p(x) proportional to x^-α on the integers from `xmin`."""
+
+    xmin: int
+    alpha: float
+
+    def log_mass(self, values: Ints | Floats) -> Floats:
+        total = zeta_sums(self.alpha, float(self.xmin))[0]
+        logs: Floats = -self.alpha * np.log1p((values - self.xmin) / self.xmin) - np.log(total)
+        return logs
+
+    def at_least(self, values: Ints | Floats) -> Floats:
+        """The probability of each value or more."""
+        totals = [zeta_sums(self.alpha, float(value))[0] for value in values]
+        return np.exp(self.log_mass(values)) * np.array(totals)
+
+    def information(self) -> float:
+        """The Fisher information on α in one observation: the variance of ln x."""
+        total, first, second = zeta_sums(self.alpha, float(self.xmin))
+        return second / total - (first / total) ** 2
