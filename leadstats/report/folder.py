@@ -1,0 +1,71 @@
+"""The folder that `--out` writes."""
+
+import io
+import os
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from leadstats.errors import InputError
+from leadstats.report import style
+from leadstats.report.data import as_csv, as_json
+from leadstats.report.document import Report
+from leadstats.runtime.files import replacing
+
+FIGURE_FORMATS = ("pdf", "svg", "png")
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a folder that could not be made or written in."""
+    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    if not nearest.is_dir():
+        raise InputError(f"Cannot write in {folder}: {nearest} is not a folder. Change --out.")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise InputError(f"Cannot write in {folder}: {nearest} is read-only. Change --out.")
+
+
+def write_folder(
+    folder: Path,
+    report: Report,
+    content: Mapping[str, Any],
+    figure_formats: Sequence[str],
+    command: Sequence[str],
+) -> Path:
+    """Write every file or none, and return the path of the page."""
+    from leadstats.report.page import as_page
+
+    check_folder(folder)
+    if not set(figure_formats) <= set(FIGURE_FORMATS):
+        raise InputError(f"Figure formats are a list from {FIGURE_FORMATS}, not {figure_formats}.")
+    files = {"results.json": as_json(content).encode()}
+    for table in report.tables:
+        _add(files, table.name, "csv", as_csv([table]).encode(errors="backslashreplace"))
+    for stem, attachment in report.attachments.items():
+        attachment().write_parquet(buffer := io.BytesIO())
+        _add(files, stem, "parquet", buffer.getvalue())
+    pictures = []
+    for figure in report.figures:
+        drawn = style.render(figure, dict.fromkeys(["png", *figure_formats]))
+        pictures.append(drawn["png"])
+        for suffix in dict.fromkeys(figure_formats):
+            _add(files, figure.name, suffix, drawn[suffix])
+    files["report.html"] = as_page(report, pictures, command, list(files)).encode()
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make {folder}: {error.strerror}. Change --out.") from error
+    with ExitStack() as together:
+        for name, data in files.items():
+            together.enter_context(replacing(folder / name, report.inputs)).write_bytes(data)
+    return folder / "report.html"
+
+
+def _add(files: dict[str, bytes], stem: str, suffix: str, data: bytes) -> None:
+    """File `data` under a name that is safe on any system, and not yet taken."""
+    stem = re.sub(r"[^\w-]+", "-", stem)[:50]
+    taken = {name.lower() for name in files}
+    names = (f"{stem}{f'-{n}' if n > 1 else ''}.{suffix}" for n in range(1, len(files) + 2))
+    files[next(name for name in names if name.lower() not in taken)] = data

@@ -1,0 +1,82 @@
+"""A report's tables as LaTeX, for the booktabs package."""
+
+import re
+from collections.abc import Iterable
+
+from leadstats.report.document import Report, Table
+from leadstats.report.text import grid, numeric, visible
+
+_SYMBOLS = {
+    "α": r"\alpha",
+    "β": r"\beta",
+    "γ": r"\gamma",
+    "Δ": r"\Delta",
+    "η": r"\eta",
+    "λ": r"\lambda",
+    "μ": r"\mu",
+    "ρ": r"\rho",
+    "σ": r"\sigma",
+    "τ": r"\tau",
+    "χ": r"\chi",
+    "±": r"\pm",
+    "×": r"\times",
+    "≈": r"\approx",
+    "≤": r"\leq",
+    "≥": r"\geq",
+    "≪": r"\ll",
+    "→": r"\to",
+    "−": "-",
+    "′": "'",
+}
+_ESCAPES = str.maketrans(
+    {c: f"\\{c}" for c in "&%$#_{}"}
+    | {c: f"{{{c}}}" for c in "[]*"}  # after a row's end, these would be read as its arguments
+    | {symbol: f"${command}$" for symbol, command in _SYMBOLS.items()}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "`": r"\textasciigrave{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "–": "--",
+    }
+)
+
+
+def as_latex(report: Report) -> str:
+    return "\n\n".join([r"% Needs \usepackage{booktabs}", *map(_table, report.tables)]) + "\n"
+
+
+def _escape(text: str) -> str:
+    escaped = visible(text).translate(_ESCAPES)
+    return re.sub(r"-(?=-)", "-{}", escaped) if "--" in text else escaped  # two hyphens, no dash
+
+
+def _label(text: str) -> str:
+    return _escape(text).replace(r"x\_min", r"$x_{\min}$")
+
+
+def _row(cells: Iterable[str]) -> str:
+    return "    " + " & ".join(cells) + r" \\"
+
+
+def _table(table: Table) -> str:
+    caption = f"{table.title.rstrip('.')}. {table.caption}".strip()
+    alignment = "".join("r" if right else "l" for right in numeric(table))
+    return "\n".join(
+        [
+            r"\begin{table}",
+            r"  \centering",
+            rf"  \caption{{{_label(caption)}}}",
+            rf"  \begin{{tabular}}{{{alignment}}}",
+            r"    \toprule",
+            _row(_label(column.heading) for column in table.columns),
+            r"    \midrule",
+            *(_row(map(_escape, row)) for row in grid(table)),
+            r"    \bottomrule",
+            r"  \end{tabular}",
+            r"\end{table}",
+        ]
+    )

@@ -1,0 +1,53 @@
+"""A report as HTML: one self-contained page, or a fragment for a notebook."""
+
+import base64
+import shlex
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from leadstats.report import provenance, style
+from leadstats.report.document import Report
+from leadstats.report.text import grid, numeric, visible
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    def seen(value: Any) -> Any:
+        return value if isinstance(value, Markup) else visible(str(value))
+
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("leadstats.report"),
+        autoescape=True,
+        finalize=seen,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(grid=grid, numeric=numeric)
+    return templates
+
+
+def as_fragment(report: Report) -> str:
+    return _templates().get_template("notebook.html").render(report=report)
+
+
+def as_page(
+    report: Report, pictures: Sequence[bytes], command: Sequence[str], files: Sequence[str]
+) -> str:
+    """`pictures` holds each figure as a PNG, and `files` names what lies beside the page."""
+    page = _templates().get_template("page.html")
+    return page.render(
+        report=report,
+        figures=[
+            (figure, base64.b64encode(picture).decode(), round(100 * style.size(figure)[0]))
+            for figure, picture in zip(report.figures, pictures, strict=True)
+        ],
+        command=shlex.join(command),
+        files=files,
+        versions=provenance.versions(),
+        fingerprints=provenance.fingerprints(report.inputs),
+    )

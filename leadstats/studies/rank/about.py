@@ -1,0 +1,108 @@
+"""What every study says about the network that it read."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from leadstats.network.network import Census
+from leadstats.network.origin import Reading
+from leadstats.report.text import counted, listed
+from leadstats.runtime.arrays import Ints
+
+_BASES = {
+    "options": "as the options say",
+    "names": "going by the columns' names",
+    "format": "as the graph's edges point",
+    "catalogue": "as the catalogue says",
+    "assumed": "assuming that the first column follows the second",
+}
+
+# Anyone can gain a million followers, but following takes effort, and most services cap it. So a
+# network looks reversed where its keenest followers follow far more than its best-known leaders
+# have followers. The more they follow, the smaller the gap that is telling.
+HUBS = 10  # the users compared on each side, so that one robot decides nothing
+TELLING = ((100_000, 2.0), (1_000, 8.0))  # the least that each follows, and times the other side
+# A sample of a few users' lists has that shape too, but there hardly anybody follows anyone.
+FOLLOWING = 0.2  # the least share of users who do
+
+
+def describe(census: Census) -> tuple[list[str], list[str]]:
+    """Notes on how the input became this network, and warnings that it may be the wrong one."""
+    notes, reading = [], census.origin.reading
+    if census.mutual:
+        notes.append("Links are mutual: each row was read as two users who follow each other.")
+    elif reading:
+        notes.append(
+            f'The first row was read as "{_sentence(reading)}", {_BASES[reading.basis]}. '
+            f"To reverse that: {reading.reverse}"
+        )
+    if census.strength is not None:
+        notes.append(
+            "Links are weighted: the rankings use the weights, while followers and followed "
+            "still count users."
+        )
+    notes += _dropped(census)
+    return [*notes, *census.origin.notes], _reversed(census)
+
+
+def to_dict(census: Census) -> dict[str, Any]:
+    """The same for JSON."""
+    reading = census.origin.reading
+    notes, warnings = describe(census)
+    return {
+        "name": census.origin.name,
+        "users": census.users,
+        "links": census.links,
+        "dropped": asdict(census.dropped),
+        "reading": reading and {"first_row": _sentence(reading), **asdict(reading)},
+        "mutual": census.mutual,
+        "weighted": census.strength is not None,
+        "notes": notes,
+        "warnings": warnings,
+    }
+
+
+def _sentence(reading: Reading) -> str:
+    return f"{reading.follower} follows {reading.leader}"
+
+
+def _dropped(census: Census) -> list[str]:
+    dropped, weighted = census.dropped, census.strength is not None
+    kinds = [
+        (dropped.self_follows, "self-follow"),
+        (0 if weighted else dropped.repeats, "repeated link"),
+        (dropped.incomplete, "incomplete row"),
+    ]
+    gone = [counted(count, noun) for count, noun in kinds if count]
+    notes = [f"Dropped {listed(gone)}."] if gone else []
+    if weighted and dropped.repeats:
+        notes.append(f"Added up the weights of {counted(dropped.repeats, 'repeated link')}.")
+    return notes
+
+
+def _reversed(census: Census) -> list[str]:
+    reading = census.origin.reading
+    if not reading or reading.basis != "assumed" or census.mutual:
+        return []
+    followed = _largest(census.followed, TELLING[-1][0])
+    if len(followed) < HUBS or np.count_nonzero(census.followed) < FOLLOWING * census.users:
+        return []
+    followers = _largest(census.followers, 0)
+    keenest, best_known = np.median(followed), np.median(followers)
+    if not any(keenest >= max(least, times * best_known) for least, times in TELLING):
+        return []
+    return [
+        f'The direction looks reversed. The first row was read as "{_sentence(reading)}", since '
+        f"nothing says which column is which. Read that way, {HUBS} users each follow "
+        f"{followed[0]:,} to {followed[-1]:,} others, while the {HUBS} most followed have only "
+        f"{followers[0]:,} to {followers[-1]:,} followers. In most networks the largest counts "
+        f"are of followers. If the first column is the leader, run again with {reading.reverse}. "
+        "If it is the follower, --direction follower-leader says so."
+    ]
+
+
+def _largest(counts: Ints, least: int) -> Ints:
+    """The largest counts that reach `least`, rising."""
+    counts = counts[counts >= least]
+    return np.sort(np.partition(counts, -HUBS)[-HUBS:] if len(counts) > HUBS else counts)

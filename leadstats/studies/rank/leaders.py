@@ -1,0 +1,133 @@
+"""The top users, with their score and their place under each ranking."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from leadstats.network.network import Census
+from leadstats.ranking import Scores, order
+from leadstats.report.document import Cell, Column, Table
+from leadstats.report.text import listed
+from leadstats.runtime.arrays import Ints
+
+COLUMNS = {
+    column.key: column
+    for column in (
+        Column("followers", "Followers", ","),
+        Column("pagerank", "PageRank", "#.4g"),
+        Column("leaderrank", "LeaderRank", ",.2f"),
+        Column("weighted_leaderrank", "Weighted LeaderRank", ",.2f"),
+        Column("personalised_pagerank", "Personalised PageRank", "#.4g"),
+        Column("core", "Core", ","),
+    )
+}
+
+
+def label(ranking: str) -> str:
+    """A ranking's name as it stands within a sentence."""
+    heading = COLUMNS[ranking].heading
+    return heading if heading in ("PageRank", "LeaderRank") else heading[0].lower() + heading[1:]
+
+
+class _Shared(int):
+    """A place that several users share: a plain number in data, and "=3" for readers."""
+
+    def __format__(self, specification: str) -> str:
+        return f"={int(self):{specification}}"
+
+
+@dataclass(frozen=True)
+class Leader:
+    user: str
+    name: str  # the id again, where there is no other
+    scores: Mapping[str, float]
+    places: Mapping[str, int]
+    tied: Sequence[str]  # the rankings under which another user shares the place
+
+    def place(self, ranking: str) -> int:
+        return _Shared(self.places[ranking]) if ranking in self.tied else self.places[ranking]
+
+    def to_dict(self) -> dict[str, Any]:
+        named = {} if self.name == self.user else {"name": self.name}
+        ranks = {"ranks": dict(self.places), "tied": list(self.tied)}
+        return {"user": self.user, **named, **self.scores, **ranks}
+
+
+@dataclass(frozen=True)
+class Leaders(Sequence[Leader]):
+    """Users in the order of the ranking `by`."""
+
+    users: Sequence[Leader]
+    by: str
+    rankings: Sequence[str]
+
+    def __len__(self) -> int:
+        return len(self.users)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.users[index]
+
+    def to_list(self) -> list[dict[str, Any]]:
+        return [user.to_dict() for user in self.users]
+
+    def table(self, name: str = "top", title: str = "The most influential users") -> Table:
+        others = [ranking for ranking in self.rankings if ranking != self.by]
+        named = any(user.name != user.user for user in self.users)
+        columns = [Column("rank", "#", ","), Column("user", "User")]
+        columns += [Column("name", "Name")] * named + [COLUMNS[self.by]]
+        for ranking in others:
+            columns += [COLUMNS[ranking], Column(f"{ranking}_rank", "#", ",")]
+        rows = []
+        for user in self.users:
+            row: list[Cell] = [user.place(self.by), user.user, *[user.name] * named]
+            row.append(user.scores[self.by])
+            for ranking in others:
+                row += [user.scores[ranking], user.place(ranking)]
+            rows.append(row)
+        caption = f"Ordered by {label(self.by)}. A # after a score is the user's place under it."
+        if any(user.tied for user in self.users):
+            caption += " = marks a place shared with users whose scores cannot be told apart."
+        return Table(name, title, columns, rows, caption)
+
+    def finding(self) -> str:
+        """Who comes first, and whether the other rankings say the same."""
+        first = self.users[0]
+        sentence = f"{first.name} is {'joint ' * (self.by in first.tied)}first by {label(self.by)}"
+        others = {label(r): first.places[r] for r in self.rankings if r != self.by}
+        if also := [ranking for ranking, place in others.items() if place == 1]:
+            sentence += f", as by {listed(also)}"
+        lower = [f"number {place:,} by {ranking}" for ranking, place in others.items() if place > 1]
+        return f"{sentence}, but {listed(lower)}." if lower else f"{sentence}."
+
+
+def with_followers(census: Census, scores: Mapping[str, Scores]) -> dict[str, Scores]:
+    """The follower count as a ranking, and then the others."""
+    if "followers" in scores:
+        return dict(scores)
+    return {"followers": Scores.exact(census.followers), **scores}
+
+
+def leaders(
+    census: Census, scores: Mapping[str, Scores], top: int, by: str = "leaderrank"
+) -> Leaders:
+    """The `top` users under the ranking `by`, ties going by id."""
+    scores = with_followers(census, scores)
+    return Leaders(standings(census, scores, order.top(census, scores[by], top)), by, list(scores))
+
+
+def standings(census: Census, scores: Mapping[str, Scores], users: Ints) -> list[Leader]:
+    """Where the users with these numbers stand under each ranking."""
+    values = {key: one.values[users].tolist() for key, one in scores.items()}
+    places = {key: order.places(one, users).tolist() for key, one in scores.items()}
+    tied = {key: order.tied(one, users) for key, one in scores.items()}
+    ids, names = census.id_of(users), census.name_of(users).to_pylist()
+    return [
+        Leader(
+            ids[at],
+            names[at],
+            {key: int(v[at]) if COLUMNS[key].format == "," else v[at] for key, v in values.items()},
+            {key: places[key][at] for key in scores},
+            [key for key in scores if tied[key][at]],
+        )
+        for at in range(len(users))
+    ]
