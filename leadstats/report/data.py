@@ -1,10 +1,10 @@
 """Results for programs to read: strict JSON, and CSV in which no cell is a live formula."""
 
 import csv
-import io
 import json
 import re
 from collections.abc import Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 from leadstats.report.document import Cell, Table
@@ -35,14 +35,16 @@ def as_csv(tables: Sequence[Table]) -> str:
     """One rectangle of unrounded values. Of several tables, a first column names each row's own."""
     several = len(tables) > 1
     keys = dict.fromkeys(column.key for table in tables for column in table.columns)
-    out = io.StringIO()
-    writer = csv.DictWriter(out, ["table", *keys] if several else keys, lineterminator="\n")
+    # Rows are written with CRLF, since older Pythons otherwise leave a CR in a cell unquoted.
+    lines: list[str] = []
+    sink = SimpleNamespace(write=lines.append)
+    writer = csv.DictWriter(sink, ["table", *keys] if several else keys)
     writer.writeheader()
     for table in tables:
         for row in table.rows:
             cells = {c.key: _inert(cell) for c, cell in zip(table.columns, row, strict=True)}
             writer.writerow({"table": _inert(table.name), **cells} if several else cells)
-    return out.getvalue()
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines)
 
 
 def _inert(cell: Cell) -> Cell:
