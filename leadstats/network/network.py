@@ -1,18 +1,18 @@
 """A leadership network in memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from leadstats.errors import InputError
 from leadstats.network import convert
-from leadstats.network.origin import Origin
-from leadstats.runtime.arrays import Floats, Ints
+from leadstats.network.histogram import Histogram
+from leadstats.network.origin import Origin, Side
+from leadstats.runtime.arrays import Floats, Ints, to_arrow
 
 if TYPE_CHECKING:
     import polars as pl
@@ -51,21 +51,34 @@ class Census:
     def links(self) -> int:
         return int(self.followers.sum(dtype=np.int64))
 
+    def histogram(self, side: Side) -> Histogram:
+        """How many users have each number of followers, or of users followed, 0 included."""
+        counts = np.bincount(getattr(self, side))
+        values = np.flatnonzero(counts)
+        return Histogram(values, counts[values], self.origin)
+
+    def _ids(self, users: Ints | Sequence[int]) -> pa.Array:
+        return self.ids.take(to_arrow(np.asarray(users, np.int64)))
+
     def id_of(self, users: Ints | Sequence[int]) -> list[str]:
         """The ids of the users with these numbers, as text."""
-        return [str(one) for one in self.ids.take(np.asarray(users, np.int64)).to_pylist()]
+        return [str(one) for one in self._ids(users).to_pylist()]
 
     def name_of(self, users: Ints | Sequence[int]) -> pa.Array:
         """What to show for the users with these numbers: a name, else the id as text."""
-        ids = self.ids.take(np.asarray(users, np.int64)).cast(pa.large_string())
+        ids = self._ids(users).cast(pa.large_string())
         if self.names is None:
             return ids
+        import pyarrow.compute as pc
+
         named = self.names.cast(pa.schema({"user": ids.type, "name": ids.type}))
         found = named["name"].take(pc.index_in(ids, named["user"].combine_chunks()))
         return pc.coalesce(found.combine_chunks(), ids)
 
     def find(self, user: str | int) -> int:
         """The number of the user with this id or, failing that, this name."""
+        import pyarrow.compute as pc
+
         text = str(user)
         namesakes = []
         if self.names is not None:
@@ -83,7 +96,7 @@ class Census:
             wanted = pa.scalar(text).cast(self.ids.type)
         except pa.ArrowInvalid:
             return -1
-        return int(pc.index(self.ids, wanted).as_py()) if str(wanted) == text else -1
+        return int(self.ids.index(wanted).as_py()) if str(wanted) == text else -1
 
     def __repr__(self) -> str:
         return f"<Network {self.origin.name}: {self.users:,} users, {self.links:,} links>"
@@ -99,6 +112,11 @@ class Network(Census):
     starts: Ints  # int64
     adjacency: Ints  # int32
     weights: Floats | None = None  # beside `adjacency`
+
+    @classmethod
+    def of(cls, census: Census, starts: Ints, adjacency: Ints, weights: Floats | None) -> "Network":
+        known = {item.name: getattr(census, item.name) for item in fields(Census)}
+        return cls(**known, starts=starts, adjacency=adjacency, weights=weights)
 
     def to_scipy(self) -> Any:
         """A sparse array whose entry (i, j) says that `ids[i]` follows `ids[j]`."""

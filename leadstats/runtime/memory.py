@@ -16,9 +16,9 @@ def available() -> int:
     return min([psutil.virtual_memory().available, *_cgroup_room()])
 
 
-def require(need: float, job: str, remedy: str = "") -> None:
-    """Refuse `job` at once if it needs more bytes than are left."""
-    if need > (room := available()):
+def require(need: float, job: str, remedy: str = "", *, held: int = 0) -> None:
+    """Refuse `job` at once if it needs more bytes than are left, and those it has `held` so far."""
+    if need > (room := available() + held):
         raise InputError(
             f"{job} needs about {gigabytes(need)} of memory, and {gigabytes(room)} is free. "
             f"{remedy}".strip()

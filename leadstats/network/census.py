@@ -1,0 +1,55 @@
+"""The numbering of users and the counting of dropped rows, which every engine's builder shares."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from leadstats.errors import InputError
+from leadstats.network.links import Links
+from leadstats.network.network import Census, Dropped
+from leadstats.runtime.arrays import Floats, Ints, to_numpy
+
+
+def banded_order(ids: pa.Array, followed: Ints) -> Ints:
+    """The codes in the order in which users are numbered: by `band`, and by id within one."""
+    if pa.types.is_integer(ids.type):
+        by_id = np.argsort(to_numpy(ids))
+    else:
+        import pyarrow.compute as pc
+
+        by_id = to_numpy(pc.sort_indices(ids))
+    return by_id[np.argsort(band(followed)[by_id], kind="stable")].astype(np.int32)
+
+
+def band(followed: Any) -> Any:
+    """Users who follow about as many share a band, and the keenest followers' band is the lowest.
+
+    A sweep reads each user once for every leader that it follows, so numbering users by band
+    packs those who are read most into the processor's cache.
+    """
+    return -np.frexp(followed.astype(np.float32))[1].astype(np.int8)
+
+
+def make_census(
+    links: Links,
+    ids: pa.Array,
+    followers: Ints,
+    followed: Ints,
+    *,
+    strength: Floats | None,
+    rows: int,
+    placed: int,
+    incomplete: int,
+) -> Census:
+    """Of the complete `rows`, `placed` links were left after self-follows, repeats included."""
+    ways = 2 if links.mutual else 1
+    distinct = int(followers.sum())
+    dropped = Dropped(rows - placed // ways, (placed - distinct) // ways, incomplete)
+    if not distinct:
+        why = f" (self-follows: {rows:,}; rows with a missing end: {incomplete:,})"
+        raise InputError(f"{links.origin.name} has no links{why if rows or incomplete else ''}.")
+    if strength is not None and not np.isfinite(strength).all():
+        raise InputError(f"The weights of {links.origin.name} are too large to add up.")
+    counts = followers.astype(np.int32), followed.astype(np.int32)
+    return Census(ids, *counts, links.origin, dropped, links.mutual, strength, links.names)

@@ -1,0 +1,235 @@
+"""Small consecutive codes for ids of any width and spacing, or text.
+
+One open-addressing table maps 64-bit keys to codes. An integer id is its own key. A text id's key
+is its hash, and every hit is checked against the stored text, so different ids are never merged.
+Threads look up side by side, and take turns only to add new ids. Codes follow the order of
+arrival, so they differ from run to run.
+"""
+
+import secrets
+from threading import Lock
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from leadstats.errors import InputError
+from leadstats.network.links import IdsWidened
+from leadstats.runtime import memory
+from leadstats.runtime.arrays import Ints, to_arrow, to_numpy
+from leadstats.runtime.jit import kernel, prefetch
+
+MAX_IDS = 2**31 - 1
+MAX_LOAD = 0.65
+AHEAD = 24  # ids between a prefetch and its use
+MIXER = np.uint64(0x9E3779B97F4A7C15)
+HALF = np.uint64(32)
+KEY, CODE = 0, 1  # a slot holds a key and its code plus one, so that zeros are an empty slot
+
+Bytes = NDArray[np.uint8]
+
+
+class IdTable:
+    """Gives each distinct id a code from 0. All its ids are of one kind, as in a `Batch`."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._type = pa.int64()
+        self._count = 0
+        self._slots = np.zeros((1024, 2), np.int64)
+        self._keys = np.empty(0, np.int64)  # by code
+        self._salt = secrets.randbits(63)
+        self._text = np.empty(8, np.uint8)  # the text ids, end to end
+        self._ends = np.zeros(1, np.int64)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def encode(self, ids: pa.Array) -> Ints:
+        """The int32 code of each id. New ids get new codes."""
+        codes = np.empty(len(ids), np.int32)
+        if not len(ids):
+            return codes
+        if pa.types.is_integer(ids.type):
+            self._type = pa.uint64() if ids.type == pa.uint64() else pa.int64()
+            self._encode(to_numpy(ids).astype(np.int64), codes, None)
+            return codes
+        self._type = pa.large_string()
+        text, ends = _unpack(ids)
+        keys = np.empty(len(ids), np.int64)
+        _hash_text(text, _words(text), ends, self._salt, keys)
+        self._encode(keys, codes, (text, ends))
+        with self._lock:
+            stored, stored_ends = self._text, self._ends
+        if not _same_text(text, _words(text), ends, stored, _words(stored), stored_ends, codes):
+            # Two ids share a hash: about one run in 20,000 at Twitter's size. A new pass
+            # starts with a new table, and so with a new salt.
+            raise IdsWidened
+        return codes
+
+    def ids(self) -> pa.Array:
+        """The ids, by code."""
+        if self._type != pa.large_string():
+            return to_arrow(self._keys[: self._count]).view(self._type)
+        buffers = [None, pa.py_buffer(self._ends), pa.py_buffer(self._text)]
+        return pa.Array.from_buffers(self._type, self._count, buffers)
+
+    def _encode(self, keys: Ints, codes: Ints, text: tuple[Bytes, Ints] | None) -> None:
+        with self._lock:
+            slots, known = self._slots, self._count
+        if not (unknown := _look_up(slots, known, keys, codes)):
+            return
+        with self._lock:
+            self._reserve(self._count + unknown)
+            first_seen = _insert(self._slots, self._count, keys, codes)
+            if self._count + len(first_seen) > MAX_IDS:
+                raise InputError(f"The input has more than {MAX_IDS:,} different ids, the limit.")
+            self._keys = _appended(self._keys, self._count, keys[first_seen])
+            if text is not None:
+                self._store(*text, first_seen)
+            self._count += len(first_seen)
+
+    def _reserve(self, count: int) -> None:
+        size = len(self._slots)
+        while size * MAX_LOAD < count:
+            size *= 2
+        if size > len(self._slots):
+            memory.require(16 * size, f"Numbering {self._count:,} ids and more")
+            slots = np.zeros((size, 2), np.int64)
+            _insert(slots, 0, self._keys[: self._count], np.full(self._count, -1, np.int32))
+            self._slots = slots
+
+    def _store(self, text: Bytes, ends: Ints, rows: Ints) -> None:
+        used = int(self._ends[self._count])
+        lengths = ends[rows + 1] - ends[rows]
+        new_ends = np.cumsum(lengths)
+        source = np.repeat(ends[rows + 1] - new_ends, lengths) + np.arange(lengths.sum())
+        self._text = _appended(self._text, used, text[source])
+        self._ends = _appended(self._ends, self._count + 1, used + new_ends)
+
+
+def _appended(store: NDArray[Any], used: int, more: NDArray[Any]) -> NDArray[Any]:
+    """`store` with `more` after its first `used` items, moved to a larger array if need be."""
+    if used + len(more) > len(store):
+        larger = np.empty(2 * (used + len(more)), store.dtype)
+        larger[:used] = store[:used]
+        store = larger
+    store[used : used + len(more)] = more
+    return store
+
+
+def _unpack(ids: pa.Array) -> tuple[Bytes, Ints]:
+    """The bytes of text ids, and where each starts and ends in them."""
+    _, ends, text = ids.buffers()
+    width = np.int32 if ids.type == pa.string() else np.int64
+    bounds = np.frombuffer(ends, width, ids.offset + len(ids) + 1)[ids.offset :].astype(np.int64)
+    data = np.frombuffer(text or b"", np.uint8)
+    data.flags.writeable = False  # one type of array, so one compiled kernel
+    return data, bounds
+
+
+def _words(text: Bytes) -> NDArray[np.uint64]:
+    """A view in which item i is the eight bytes from byte i."""
+    if len(text) < 16:
+        text = np.append(text, np.zeros(16, np.uint8))
+    words: NDArray[np.uint64] = np.ndarray(len(text) - 7, np.uint64, text.data, strides=(1,))
+    words.flags.writeable = False
+    return words
+
+
+@kernel
+def _mix(word: np.uint64) -> np.uint64:
+    word = (word ^ (word >> HALF)) * MIXER
+    return (word ^ (word >> HALF)) * MIXER
+
+
+@kernel
+def _home(key: int, size: int) -> int:
+    return np.int64(((_mix(np.uint64(key)) >> HALF) * np.uint64(size)) >> HALF)  # type: ignore[return-value]
+
+
+@kernel
+def _probe(slots: Ints, key: int) -> int:
+    """The slot that holds `key`, or the empty one where it belongs."""
+    slot = _home(key, len(slots))
+    while slots[slot, KEY] != key and slots[slot, CODE]:
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot
+
+
+@kernel
+def _look_up(slots: Ints, known: int, keys: Ints, codes: Ints) -> int:
+    """Set each key's code, or -1, and return an upper limit on the distinct keys without one.
+
+    Codes from `known` up are ignored: another thread may be half-way through writing them.
+    """
+    unknown, code = 0, -1
+    for i in range(len(keys)):
+        if i + AHEAD < len(keys) and keys[i + AHEAD] != keys[i + AHEAD - 1]:
+            prefetch(slots, _home(keys[i + AHEAD], len(slots)))
+        if i == 0 or keys[i] != keys[i - 1]:
+            code = slots[_probe(slots, keys[i]), CODE] - 1
+            if not 0 <= code < known:
+                code = -1
+                unknown += 1
+        codes[i] = code
+    return unknown
+
+
+@kernel
+def _insert(slots: Ints, count: int, keys: Ints, codes: Ints) -> Ints:
+    """Replace each code of -1, and return the positions of the keys that were new."""
+    first_seen, new = np.empty(len(keys), np.int64), 0
+    for i in range(len(keys)):
+        if i + AHEAD < len(keys) and codes[i + AHEAD] < 0:
+            prefetch(slots, _home(keys[i + AHEAD], len(slots)))
+        if codes[i] < 0:
+            slot = _probe(slots, keys[i])
+            if not slots[slot, CODE]:
+                first_seen[new] = i
+                new += 1
+                slots[slot, KEY] = keys[i]
+                slots[slot, CODE] = count + new
+            codes[i] = slots[slot, CODE] - 1
+    return first_seen[:new]
+
+
+@kernel
+def _hash_text(text: Bytes, words: Any, ends: Ints, salt: int, keys: Ints) -> None:
+    for i in range(len(keys)):
+        start, end = ends[i], ends[i + 1]
+        state = _mix(np.uint64(salt ^ (end - start)))
+        if end - start < 8:
+            last = np.uint64(0)
+            for at in range(start, end):
+                last = (last << np.uint64(8)) | np.uint64(text[at])
+        else:
+            for at in range(start, end - 8, 8):
+                state = _mix(state ^ words[at])
+            last = words[end - 8]
+        keys[i] = np.int64(_mix(state ^ last))
+
+
+@kernel
+def _same_text(
+    text: Bytes, words: Any, ends: Ints, stored: Bytes, stored_words: Any, at: Ints, codes: Ints
+) -> bool:
+    """Whether each id is the one that is stored under its code."""
+    same = True
+    for i in range(len(codes)):
+        if i + 2 * AHEAD < len(codes):
+            prefetch(at, codes[i + 2 * AHEAD])
+            prefetch(stored, at[codes[i + AHEAD]])
+        start, other = ends[i], at[codes[i]]
+        length = ends[i + 1] - start
+        if length != at[codes[i] + 1] - other:
+            return False
+        if length < 8:
+            for k in range(length):
+                same &= text[start + k] == stored[other + k]
+        else:
+            for k in range(0, length - 8, 8):
+                same &= words[start + k] == stored_words[other + k]
+            same &= words[start + length - 8] == stored_words[other + length - 8]
+    return same

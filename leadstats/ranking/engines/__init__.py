@@ -1,0 +1,63 @@
+"""Where a ranking runs. An engine supplies the sparse product, and nothing else."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import Any
+
+from leadstats.errors import InputError
+from leadstats.network.build import build
+from leadstats.network.links import Links
+from leadstats.network.network import Network
+from leadstats.ranking.engines import graph_tool
+from leadstats.ranking.engines.base import Engine
+from leadstats.ranking.engines.native import NativeEngine
+from leadstats.runtime.options import EngineName
+
+__all__ = ["Engine", "local_engine", "open_engine"]
+
+GRAPH_TOOL_UP_TO = 1_000_000  # links; beyond that `auto` would lose noticeable time
+
+# An engine's modules that a plain install lacks, and how to get them.
+OPTIONAL = {
+    "graph-tool": ("graph_tool", "Get graph-tool-base from conda-forge, or use --engine native."),
+    "dask": ("distributed", 'Install the extra: pip install ".[dask]" in the source folder.'),
+    "gpu": ("cupy", 'Install the extra: pip install ".[gpu]" in the source folder.'),
+}
+
+
+@contextmanager
+def open_engine(source: Links | Network, name: EngineName, scheduler: Any) -> Iterator[Engine]:
+    """Load `source` into the named engine, which holds it for the length of the block."""
+    if name in OPTIONAL and not find_spec(OPTIONAL[name][0]):
+        module, remedy = OPTIONAL[name]
+        raise InputError(f"--engine {name} needs {module}, which is not installed. {remedy}")
+    if name == "dask":
+        from leadstats.ranking.engines.cluster import cluster_engine
+
+        with cluster_engine(_as_links(source), scheduler) as engine:
+            yield engine
+    elif name == "gpu":
+        from leadstats.ranking.engines.gpu import gpu_engine
+
+        with gpu_engine(_as_links(source)) as engine:
+            yield engine
+    else:
+        if name == "graph-tool" and isinstance(source, Links):
+            graph_tool.check_memory(source.rows or 0)
+        yield local_engine(build(source) if isinstance(source, Links) else source, name)
+
+
+def local_engine(network: Network, name: str = "auto") -> Engine:
+    """The engine of this name, "auto", "graph-tool" or "native", for a network in memory."""
+    if name == "auto" and network.links <= GRAPH_TOOL_UP_TO and find_spec("graph_tool"):
+        name = "graph-tool"
+    return graph_tool.GraphToolEngine(network) if name == "graph-tool" else NativeEngine(network)
+
+
+def _as_links(source: Links | Network) -> Links:
+    if isinstance(source, Network):
+        raise InputError(
+            "This engine reads the links itself: give it the file or table, not a Network."
+        )
+    return source

@@ -1,0 +1,50 @@
+"""The graph-tool engine: its adjacency operator is the product."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from leadstats.errors import InputError
+from leadstats.network import convert
+from leadstats.network.network import Network
+from leadstats.ranking.engines.base import Engine, Vector, deliver
+from leadstats.runtime import memory
+from leadstats.runtime.threads import thread_count
+
+BYTES_PER_LINK = 60
+
+
+def check_memory(links: int) -> None:
+    memory.require(
+        BYTES_PER_LINK * links,
+        f"graph-tool, for {links:,} links,",
+        "Use --engine native, which takes 4 bytes a link.",
+    )
+
+
+class GraphToolEngine(Engine):
+    name = "graph-tool"
+
+    def __init__(self, network: Network) -> None:
+        check_memory(network.links)
+        self.census = network
+        graph = network.to_graph_tool()
+        from graph_tool.spectral import adjacency
+
+        self._operator = adjacency(graph, weight=graph.ep.get("weight"), operator=True)
+
+    def multiply(self, sent: Vector, sums: Sequence[Vector | None]) -> None:
+        if sent.dtype == np.float32:
+            deliver(self._sums(sent.astype(np.float64)), sums)
+            return
+        # graph-tool's plain sums lose digits over a million followers. So values are split into
+        # a part on a grid so coarse that its sums are exact, and a remainder too small to matter.
+        grid = 4 * np.abs(sent).sum(axis=0)
+        coarse = (sent + grid) - grid
+        deliver(self._sums(coarse) + self._sums(sent - coarse), sums)
+
+    def _sums(self, sent: Vector) -> Vector:
+        from graph_tool import openmp_context
+
+        with openmp_context(nthreads=thread_count()):
+            return self._operator.matmat(sent).T

@@ -1,0 +1,46 @@
+"""Places in a ranking. Scores that the error bound cannot tell apart share a place."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from leadstats.network.network import Census
+from leadstats.ranking.scores import Scores
+from leadstats.runtime.arrays import Bools, Floats, Ints, to_arrow, to_numpy
+
+
+def top(census: Census, scores: Scores, k: int) -> Ints:
+    """The numbers of the best `k` users, from the first place down, and by id within a place."""
+    import pyarrow.compute as pc
+
+    k = min(k, census.users)
+    if k == 0:
+        return np.empty(0, np.int64)
+    kth = np.partition(scores.values, -k)[-k]
+    contenders = np.flatnonzero(scores.values >= kth - _margin(scores, kth))
+    contenders = contenders[to_numpy(pc.sort_indices(census.ids.take(to_arrow(contenders))))]
+    return contenders[np.argsort(places(scores, contenders), kind="stable")[:k]]
+
+
+def places(scores: Scores, users: Ints | Sequence[int]) -> Ints:
+    """For each of `users`, one more than the number of users who certainly score higher."""
+    own = scores.values[np.asarray(users, np.int64)]
+    return _above(scores, own + _margin(scores, own)) + 1
+
+
+def tied(scores: Scores, users: Ints | Sequence[int]) -> Bools:
+    """For each of `users`, whether another's score lies within the error bound of its own."""
+    own = scores.values[np.asarray(users, np.int64)]
+    lowest = np.nextafter(own - _margin(scores, own), -np.inf)
+    return _above(scores, lowest) > places(scores, users)
+
+
+def _margin(scores: Scores, values: Floats) -> Floats:
+    """The widest gap that two truly equal scores may show."""
+    return 2 * scores.bound * values if scores.relative else np.full_like(values, scores.bound)
+
+
+def _above(scores: Scores, levels: Floats) -> Ints:
+    """How many scores exceed each level. Only those above the lowest level are sorted."""
+    higher = np.sort(scores.values[scores.values > levels.min(initial=np.inf)])
+    return len(higher) - np.searchsorted(higher, levels, side="right")

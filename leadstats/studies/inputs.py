@@ -1,0 +1,98 @@
+"""From whatever the user names to links, a network, a histogram, or an engine that holds it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack, cast, get_args
+
+from leadstats.errors import InputError
+from leadstats.network.build import build
+from leadstats.network.histogram import Histogram
+from leadstats.network.links import Links
+from leadstats.network.network import Network
+from leadstats.ranking.engines import Engine, open_engine
+from leadstats.readers.open import open_input
+from leadstats.runtime.options import EngineName, ReadOptions
+from leadstats.runtime.threads import use_threads
+
+
+def read_network(
+    source: Any, *, threads: int | None = None, **reading: Unpack[ReadOptions]
+) -> Network:
+    """Read a network into memory, to analyse it several times or hand it to another library.
+
+    `source` is a path, a glob, a catalogue name, a table, a graph or a matrix. The other keywords
+    are the command line's reading options. Self-follows, repeats and rows with a missing end are
+    dropped, and counted in `dropped`.
+    """
+    with use_threads(threads):
+        network = load(source, reading)
+    if isinstance(network, Histogram):
+        raise InputError(f"{network.origin.name} holds counts, and this needs links.")
+    return network
+
+
+def load(source: Any, reading: ReadOptions) -> Network | Histogram:
+    opened = _open_or_keep(source, reading)
+    return build(opened) if isinstance(opened, Links) else opened
+
+
+@contextmanager
+def on_engine(
+    source: Any,
+    reading: ReadOptions,
+    *,
+    engine: EngineName = "auto",
+    scheduler: Any = None,
+    links: bool = True,
+) -> Iterator[Engine | Histogram]:
+    """Load links where they are to be ranked. With `links=False`, only the census is wanted."""
+    if engine not in get_args(EngineName):
+        raise InputError(f"--engine is one of {', '.join(get_args(EngineName))}, not {engine!r}.")
+    if scheduler is not None and engine not in ("auto", "dask"):
+        raise InputError(f"--scheduler goes with --engine dask, not with --engine {engine}.")
+    opened = _open_or_keep(source, reading)
+    if isinstance(opened, Histogram):
+        yield opened
+        return
+    if scheduler is not None:
+        engine = "dask"
+    elif engine == "auto" and not links:
+        engine = "native"
+    with open_engine(opened, engine, scheduler) as running:
+        yield running
+
+
+def open_source(source: Any, reading: ReadOptions) -> Links | Histogram:
+    """Open a catalogue's data set, a crawl, or any input that the readers know."""
+    from leadstats.readers.crawl import open_crawl
+
+    _check_keywords(reading)
+    if isinstance(source, str) and source != "-" and not Path(source).exists():
+        from leadstats import datasets
+
+        if entry := datasets.resolve(source):
+            opened = open_input(entry.path, entry.reading | _given(reading))
+            origin = replace(opened.origin, name=entry.name, published=entry.published)
+            return replace(opened, origin=replace(origin, notes=(*entry.notes, *origin.notes)))
+    return open_crawl(source, reading) or open_input(source, reading)
+
+
+def _open_or_keep(source: Any, reading: ReadOptions) -> Links | Network | Histogram:
+    if not isinstance(source, Network | Histogram):
+        return open_source(source, reading)
+    _check_keywords(reading)
+    if given := _given(reading):
+        raise InputError(f"{source.origin.name} has been read already: drop {', '.join(given)}.")
+    return source
+
+
+def _given(reading: ReadOptions) -> ReadOptions:
+    given = {key: value for key, value in reading.items() if value is not None}
+    return cast(ReadOptions, {key: value for key, value in given.items() if value is not False})
+
+
+def _check_keywords(reading: ReadOptions) -> None:
+    for key in reading.keys() - ReadOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {key!r}")
