@@ -1,0 +1,109 @@
+"""Small tools for columns of cells, and the reading of numbers that are not ids."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from leadstats.errors import InputError
+from leadstats.readers.table import quote
+from leadstats.runtime.arrays import Floats, Ints
+
+NUMBER = re.compile(
+    r"[-+]?([0-9]+([.,' \xa0\u202f][0-9]{3})*([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?"
+)
+# What R, pandas, databases and spreadsheets write for no value. Among text ids these are names.
+MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", r"\N")
+
+
+def is_text(stored: pa.DataType) -> bool:
+    return bool(pa.types.is_string(stored) or pa.types.is_large_string(stored))
+
+
+def first_true(flags: Any) -> int | None:
+    """The first row that an Arrow or NumPy mask marks, if any."""
+    if isinstance(flags, np.ndarray):
+        return int(flags.argmax()) if flags.any() else None
+    return int(pc.indices_nonzero(flags)[0].as_py()) if flags.true_count else None
+
+
+def _offsets(text: pa.Array) -> Ints:
+    if not len(text):
+        return np.zeros(1, np.int32)
+    width = np.int32 if text.type in (pa.string(), pa.binary()) else np.int64
+    return np.frombuffer(text.buffers()[1], width, text.offset + len(text) + 1)[text.offset :]
+
+
+def lengths(text: pa.Array) -> Ints:
+    """The bytes in each cell of text."""
+    return np.diff(_offsets(text))
+
+
+def bytes_of(text: pa.Array) -> NDArray[np.uint8]:
+    """All the cells of text end to end, without a copy: a quick way to rule a character out."""
+    offsets = _offsets(text)
+    return np.frombuffer(text.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]]
+
+
+def digits(integers: pa.Array) -> int:
+    """How many characters it takes to print these integers."""
+    values = np.from_dlpack(integers.drop_null() if integers.null_count else integers)
+    total = len(values)
+    if values.min(initial=0) < 0:
+        total += int(np.count_nonzero(values < 0))
+        values = np.abs(values).astype(np.uint64)
+    largest = int(values.max(initial=0))
+    if largest < 2**31:
+        values = values.astype(np.int32)
+    powers = range(1, len(str(largest)))
+    return total + sum(int(np.count_nonzero(values >= 10**power)) for power in powers)
+
+
+def numbers(column: pa.Array, place: Callable[[int], str], what: str) -> Floats:
+    """A column of finite numbers of 0 or more, each of which is a `what`. Missing ones are NaN."""
+    if pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    try:
+        if is_text(column.type):
+            column[:16].cast(pa.float64())  # a failing cast is slow, so try a few first
+        floats = column.cast(pa.float64(), safe=False)
+    except pa.ArrowNotImplementedError as error:
+        raise InputError(f"{place(0)}: a {what} must be a number, not {column.type}.") from error
+    except pa.ArrowInvalid:
+        floats = _spelled(column.cast(pa.large_string()), place, what)
+    values: Floats = floats.to_numpy(zero_copy_only=False)
+    if (row := first_true((values < 0) | np.isinf(values))) is not None:
+        raise InputError(
+            f"{place(row)}: the {what} {quote(column[row])} must be finite and not negative."
+        )
+    return values
+
+
+def _spelled(text: pa.Array, place: Callable[[int], str], what: str) -> pa.Array:
+    """Numbers with decimal commas, or with marks between the thousands."""
+    text = pc.if_else(pc.is_in(text, pa.array(MISSING, text.type)), None, text)
+    plain = pc.replace_substring_regex(text, r"[' \x{a0}\x{202f}]([0-9]{3})", r"\1")
+
+    def matches(pattern: str) -> pa.Array:
+        return pc.match_substring_regex(plain, f"^[-+]?({pattern})([eE][-+]?[0-9]+)?$")
+
+    english = matches(r"([0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+)(\.[0-9]*)?|\.[0-9]+")
+    european = matches(r"([0-9]+|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]+)?")
+    if (row := first_true(pc.invert(pc.or_(english, european)))) is not None:
+        raise InputError(f"{place(row)}: the {what} {quote(text[row])} is not a number.")
+    if not english.false_count and (european.false_count or what != "weight"):
+        return pc.replace_substring(plain, ",", "").cast(pa.float64())
+    if english.false_count and not european.false_count:
+        plain = pc.replace_substring(plain, ".", "")
+        return pc.replace_substring(plain, ",", ".").cast(pa.float64())
+    row = first_true(pc.match_substring(plain, ","))
+    if row is None:
+        return plain.cast(pa.float64())
+    raise InputError(
+        f"{place(row)}: in the {what} {quote(text[row])}, the comma may mark decimals or "
+        "thousands. Save the numbers with a decimal point and no other marks."
+    )

@@ -1,0 +1,84 @@
+"""A table's rows as links."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from leadstats.errors import InputError
+from leadstats.network.links import Batch, IdsWidened, Links, Part
+from leadstats.network.origin import Origin, Reading
+from leadstats.readers.cells import first_true, numbers
+from leadstats.readers.direction import find_ends
+from leadstats.readers.ids import IdRules
+from leadstats.readers.table import Rows, RowsPart, Table, quote
+from leadstats.runtime.options import ReadOptions
+
+Convert = Callable[[Rows], list[pa.Array]]
+
+
+def table_links(table: Table, name: str, options: ReadOptions) -> Links:
+    if not any(map(len, table.head)):
+        raise InputError(f"{table.name} has no links: it holds no rows of data.")
+    if table.width < 2:
+        raise InputError(
+            f"{table.name} has one column, and a link needs two, separated by a comma, tab, "
+            "semicolon, pipe or blanks. For one number a row, use --input values."
+        )
+    chosen = options.get("weight")
+    weight = None if chosen is None else table.find(chosen, "--weight")
+    ends = find_ends(table, options, weight)
+    columns = [ends.follower, ends.leader]
+    if weight in columns:
+        raise InputError(f"{table.name}: --weight {quote(chosen)} is one of the two id columns.")
+    rules = IdRules.of(table, columns)
+
+    def parts() -> Iterator[Part]:
+        convert = rules.fixed()
+        wanted = columns if weight is None else [*columns, weight]
+        return (partial(_batch, part, convert) for part in table.parts(wanted))
+
+    links = Links(parts, Origin(name), table.rows, table.rereads_fast, weight is not None)
+    follower, leader = _first_link(table, columns, rules, links)
+    reading = Reading(follower, leader, ends.basis, ends.reverse)
+    origin = Origin(name, table.paths, reading, table.notes)
+    return replace(links, origin=origin, mutual=bool(options.get("mutual")))
+
+
+def _batch(part: RowsPart, convert: Convert) -> Batch:
+    rows = part()
+    follower, leader = convert(replace(rows, columns=rows.columns[:2]))
+    weight = numbers(rows.columns[2], rows.place, "weight") if rows.columns[2:] else None
+    whole = None
+    if follower.null_count or leader.null_count:
+        whole = pc.and_(follower.is_valid(), leader.is_valid())
+        follower, leader = follower.filter(whole), leader.filter(whole)
+    if weight is not None:
+        kept = np.ones(len(weight), bool) if whole is None else np.asarray(whole)
+        if (row := first_true(np.isnan(weight) & kept)) is not None:
+            raise InputError(
+                f"{rows.place(row)}: the weight is missing. Fill it in, or leave out --weight."
+            )
+        weight = weight[kept]
+    return Batch(follower, leader, weight, len(rows.columns[0]) - len(follower))
+
+
+def _first_link(table: Table, columns: list[int], rules: IdRules, links: Links) -> tuple[str, str]:
+    """A row that shows the direction: the first with two different ends, if it comes early."""
+    head = Rows([table.head[i] for i in columns], lambda _row: table.name)
+    try:
+        batch = _batch(lambda: head, rules.fixed())
+    except (IdsWidened, InputError):  # the parts will say the same, and name the line
+        batch = None
+    if batch is None or not len(batch.follower):
+        batch = links.read(
+            lambda parts: next((b for part in parts if len((b := part()).follower)), None)
+        )
+    if batch is None:
+        raise InputError(f"{table.name} has no links: every row lacks a follower or a leader.")
+    pairs = list(zip(batch.follower[:100].to_pylist(), batch.leader[:100].to_pylist(), strict=True))
+    follower, leader = next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
+    return str(follower), str(leader)
