@@ -1,7 +1,7 @@
 """The fit at every candidate x_min: which values are candidates, and which of them stand out."""
 
-import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -14,7 +14,6 @@ FEWEST_OBSERVATIONS = 50
 FEWEST_VALUES = 5
 
 RIVAL_SLACK = 2.0  # a rival's distance is within this factor of the smallest
-RIVAL_REACH = 3.0  # and is the smallest within this factor of its own x_min
 MOST_RIVALS = 3
 
 
@@ -25,34 +24,42 @@ class Curve:
     xmin: Floats
     alpha: Floats
     ks: Floats
-    n_tail: Floats
 
     @property
     def best(self) -> int:
         return int(self.ks.argmin())
 
     def rivals(self) -> list[int]:
-        """The other minima that come close to the best, closest first."""
-        close = np.flatnonzero(self.ks <= RIVAL_SLACK * self.ks[self.best])
-        close = close[np.argsort(self.ks[close], kind="stable")]
-        minima: list[int] = []
-        while len(close) and len(minima) <= MOST_RIVALS:
-            lowest, xmin = int(close[0]), self.xmin[close[0]]
-            near = (self.xmin >= xmin / RIVAL_REACH) & (self.xmin <= xmin * RIVAL_REACH)
-            near[max(lowest - 1, 0) : lowest + 2] = True
-            if self.ks[lowest] <= self.ks[near].min():
+        """The other minima that come close to the best, closest first.
+
+        A minimum is the lowest point of its octave of x_min (1, 2-3, 4-7, ...) and of the octave
+        on either side.
+        """
+        octaves = octave(self.xmin)
+        minima = []
+        for one in np.unique(octaves):
+            near = np.flatnonzero(abs(octaves - one) <= 1)
+            lowest = int(near[self.ks[near].argmin()])
+            if octaves[lowest] == one and self.ks[lowest] <= RIVAL_SLACK * self.ks[self.best]:
                 minima.append(lowest)
-            close = close[~near[close]]
-        return minima[1:]
+        return sorted(minima, key=lambda index: self.ks[index])[1 : 1 + MOST_RIVALS]
+
+
+def octave(values: Floats) -> Floats:
+    """0 for 1, 1 for 2 and 3, 2 for 4 to 7, and so on."""
+    return np.floor(np.log2(values))
 
 
 def ks_curve(
-    values: Ints | Floats, counts: Ints, xmin: int | None = None, slack: float = math.inf
+    values: Ints | Floats,
+    counts: Ints,
+    xmin: int | None = None,
+    exact: Literal["all", "minima", "best"] = "all",
 ) -> Curve:
     """Fit at each candidate, or at `xmin` alone. Values rise, and may have a count of 0.
 
-    A sample too small to have candidates is fitted whole. Only distances within `slack` times
-    the smallest are exact, and a low slack saves most of the work.
+    A sample too small to have candidates is fitted whole. Most of the work is saved where only
+    the minima, or only the best, need be `exact`: the other distances are then lower bounds.
     """
     kept = (counts > 0) & (values >= (xmin or 1))
     points = values[kept].astype(np.float64)
@@ -72,6 +79,8 @@ def ks_curve(
         if points[0] > xmin:
             points, at_least = np.append(float(xmin), points), np.append(at_least[0], at_least)
 
+    starts = points[:candidates]
+    bands = {"all": np.copy, "minima": octave, "best": np.zeros_like}[exact](starts)
     alphas, distances = np.empty(candidates), np.empty(candidates)
-    scan(points, at_least, slack, alphas, distances)
-    return Curve(points[:candidates], alphas, distances, at_least[:candidates])
+    scan(points, at_least, bands, alphas, distances)
+    return Curve(starts, alphas, distances)

@@ -8,7 +8,7 @@ import numpy as np
 from leadstats.errors import InputError
 from leadstats.network.histogram import Histogram
 from leadstats.runtime import memory
-from leadstats.tails.curve import FEWEST_OBSERVATIONS, FEWEST_VALUES, RIVAL_SLACK, Curve, ks_curve
+from leadstats.tails.curve import FEWEST_OBSERVATIONS, FEWEST_VALUES, Curve, ks_curve
 from leadstats.tails.law import PowerLaw
 
 
@@ -18,6 +18,7 @@ class Minimum:
 
     xmin: int
     alpha: float
+    alpha_se: float
     ks: float
     n_tail: int
 
@@ -82,7 +83,7 @@ def fit_tail(histogram: Histogram, xmin: int | None = None) -> TailFit:
     """Fit by exact maximum likelihood, from `xmin` or else where the KS distance is smallest."""
     values, counts = histogram.values, histogram.counts
     n, fixed = int(counts[values > 0].sum()), xmin is not None
-    curve = ks_curve(values, counts, xmin, RIVAL_SLACK)
+    curve = ks_curve(values, counts, xmin, exact="minima")
     if not len(curve.xmin):
         n_tail = int(counts[values >= (xmin or 1)].sum())
         return TailFit(histogram, n, fixed, xmin, n_tail=n_tail, reason=_obstacle(histogram, xmin))
@@ -91,7 +92,9 @@ def fit_tail(histogram: Histogram, xmin: int | None = None) -> TailFit:
         # The curve holds floats, which round values above 2^53.
         start = xmin or int(values[np.searchsorted(values, curve.xmin[index])])
         n_tail = int(counts[values >= start].sum())
-        return Minimum(start, float(curve.alpha[index]), float(curve.ks[index]), n_tail)
+        law = PowerLaw(start, float(curve.alpha[index]))
+        error = (n_tail * law.information()) ** -0.5
+        return Minimum(start, law.alpha, error, float(curve.ks[index]), n_tail)
 
     best = minimum(curve.best)
     distinct = int(np.count_nonzero(values >= best.xmin))
@@ -100,7 +103,6 @@ def fit_tail(histogram: Histogram, xmin: int | None = None) -> TailFit:
         n,
         fixed,
         **asdict(best),
-        alpha_se=(best.n_tail * PowerLaw(best.xmin, best.alpha).information()) ** -0.5,
         rivals=tuple(map(minimum, curve.rivals())),
         reliable=best.n_tail >= FEWEST_OBSERVATIONS and distinct >= FEWEST_VALUES,
     )

@@ -104,21 +104,22 @@ def distance(
 
 
 @kernel
-def scan(values: Floats, at_least: Floats, slack: float, alphas: Floats, distances: Floats) -> None:
-    """Fill in α and KS for x_min at each of the first `len(alphas)` values.
+def scan(values: Floats, at_least: Floats, bands: Floats, alphas: Floats, ks: Floats) -> None:
+    """Fill in α and KS for x_min at each of the first `len(bands)` values.
 
-    A distance is exact if it is within `slack` times the smallest. Others are lower bounds that
-    lie above that mark.
+    Neighbours with equal `bands` compete, and only the smallest distance among them is exact.
+    The others are lower bounds that lie above it.
     """
     log_sum = 0.0
     for index in range(len(values) - 2, -1, -1):
         rise = (values[index + 1] - values[index]) / values[index]
         log_sum += at_least[index + 1] * math.log1p(rise)
-        if index < len(alphas):
+        if index < len(bands):
             alphas[index] = exponent(log_sum / at_least[index], values[index])
     smallest, hint = 1.0, len(values) // 2
-    for index in range(len(alphas)):
-        found, hint = distance(values, at_least, index, alphas[index], slack * smallest, hint)
-        distances[index] = found
-        if found < smallest:
-            smallest = found
+    for index in range(len(bands)):
+        if bands[index] != bands[index - 1]:
+            smallest = 1.0
+        ks[index], hint = distance(values, at_least, index, alphas[index], smallest, hint)
+        if ks[index] < smallest:
+            smallest = ks[index]

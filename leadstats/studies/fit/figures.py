@@ -1,16 +1,58 @@
 """Figures of fitted tails."""
 
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from leadstats.network.histogram import Histogram
+from leadstats.report.document import Figure
 from leadstats.report.style import COLOURS, MARKERS, plain
-from leadstats.tails.binning import log_binned
+from leadstats.runtime.arrays import Floats, Ints
+from leadstats.tails.binning import ccdf, log_binned
 from leadstats.tails.fit import TailFit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from leadstats.studies.fit.result import SideFit
+
+Fits = Sequence["SideFit"]
+
+XMIN, ALPHA = r"$x_{\min}$", r"$\alpha$"
+QUANTITIES = {"followers": "Followers", "followed": "Users followed", "values": "Value"}
+DASHES = ("--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))
+STRIP = 0.022  # of a panel's height, for each fitted range
+
+
+def figures(fits: Fits) -> list[Figure]:
+    counted = [fit for fit in fits if fit.n]
+    fitted = [fit for fit in fits if fit.alpha is not None]
+    resampled = [fit for fit in fitted if fit.test and fit.test.intervals and not fit.fixed]
+    found = []
+    if counted:
+        # One network's two sides share a panel. Several networks share a panel for each side.
+        sides = dict.fromkeys(fit.side for fit in counted) if len(counted) > 2 else {}
+        groups = [[fit for fit in counted if fit.side == side] for side in sides] or [counted]
+        caption = (
+            "The share of users with each count, averaged over logarithmic bins, as in Fig. 1 of "
+            "Zhou et al. Lines are the fitted power laws, and shading marks the fitted range."
+        )
+        found.append(Figure("density", caption, partial(_densities, groups), (1, len(groups))))
+    if fitted:
+        caption = "The share of users with at least each count, and the fits to the tail."
+        found.append(_panel_each("ccdf", caption, fitted, _draw_ccdf))
+        caption = (
+            "The KS distance and the exponent at each candidate x_min. Filled marks are the "
+            "reported fits, and open ones rival minima. A power law's exponent levels off."
+        )
+        found.append(Figure("xmin", caption, partial(_curves, fitted), (1, 2)))
+    if resampled:
+        caption = "The fit to each bootstrap resample, and to the data."
+        found.append(_panel_each("bootstrap", caption, resampled, _draw_resamples))
+    return found
 
 
 def draw_density(
@@ -18,13 +60,107 @@ def draw_density(
 ) -> None:
     """Draw a log-binned density and, given a fit, its line and its range.
 
-    `series` picks the colour and the marker.
+    `series` picks the colour and the marker, and the height at which the range is marked.
     """
-    colour, marker = COLOURS[series % len(COLOURS)], MARKERS[series % len(MARKERS)]
+    colour, marker = _look(series)
     ax.plot(*log_binned(histogram), marker=marker, linestyle="", color=colour, label=plain(label))
     if histogram.values.any():
         ax.set(xscale="log", yscale="log")
     if fit is not None and fit.alpha is not None:
-        ends = np.array([fit.law.xmin, histogram.values[-1]], float)
-        ax.plot(ends, fit.tail_share * np.exp(fit.law.log_mass(ends)), color=colour)
-        ax.axvspan(*ends, color=colour, alpha=0.08, linewidth=0)
+        xs = np.geomspace(float(fit.law.xmin), float(histogram.values[-1]))
+        line = fit.tail_share * np.exp(fit.law.log_mass(xs))
+        shown = line >= min(line[0], log_binned(histogram)[1].min()) / 100
+        ax.plot(xs[shown], line[shown], color=colour, linewidth=1.1)
+        ax.axvspan(xs[0], xs[-1], color=colour, alpha=0.06, linewidth=0)
+        low = STRIP * series
+        ax.axvspan(xs[0], xs[-1], low, low + 0.7 * STRIP, color=colour, alpha=0.6, linewidth=0)
+
+
+def _look(series: int) -> tuple[str, str]:
+    return COLOURS[series % len(COLOURS)], MARKERS[series % len(MARKERS)]
+
+
+def _densities(groups: Sequence[Fits], axes: Sequence["Axes"]) -> None:
+    names = list(dict.fromkeys(fit.name for group in groups for fit in group))
+    for ax, group in zip(axes, groups, strict=True):
+        one_side = len({fit.side for fit in group}) == 1
+        for at, fit in enumerate(group):
+            label = fit.name + " (users reached)" * fit.partial if one_side else fit.label
+            label += "" if fit.alpha is None else f": α = {fit.alpha:.2f}"
+            draw_density(ax, fit.histogram, fit, label, names.index(fit.name) if one_side else at)
+        low, high = ax.get_ylim()
+        ax.set(
+            xlabel=f"{QUANTITIES[group[0].side] if one_side else 'Count'}, $k$",
+            ylabel="$p(k)$",
+            ylim=(low * (low / high) ** (STRIP * len(group)), high),  # room for the strips
+        )
+        ax.legend(loc="upper right", handletextpad=0.2)
+
+
+def _panel_each(
+    name: str, caption: str, fits: Fits, draw: Callable[["Axes", "SideFit"], None]
+) -> Figure:
+    def draw_all(axes: Sequence["Axes"]) -> None:
+        for ax, fit in zip(axes, fits, strict=False):
+            draw(ax, fit)
+            ax.set_title(plain(fit.label))
+        for ax in axes[len(fits) :]:
+            ax.set_axis_off()
+
+    return Figure(name, caption, draw_all, (math.ceil(len(fits) / 2), min(len(fits), 2)))
+
+
+def _draw_ccdf(ax: "Axes", fit: "SideFit") -> None:
+    values, shares = ccdf(fit.histogram)
+    shown = _thinned(values, shares)
+    ax.loglog(values[shown], shares[shown], "o", color="#999999", markersize=2.5, label="data")
+    limits = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
+    xs = np.unique(np.geomspace(float(fit.law.xmin), 2 * values[-1], 100).round())
+    label = f"power law, α = {fit.alpha:.2f}"
+    ax.plot(xs, fit.tail_share * fit.law.at_least(xs), color=COLOURS[0], label=label)
+    for at, rival in enumerate(fit.test.alternatives if fit.test else ()):
+        if rival.ccdf:
+            xs, at_least = rival.ccdf
+            near = xs <= 10 * values[-1]
+            look = {"color": _look(at + 1)[0], "linestyle": DASHES[at % len(DASHES)]}
+            ax.plot(xs[near], fit.tail_share * at_least[near], label=rival.label, **look)
+    ax.set(xlabel=f"{QUANTITIES[fit.side]}, $k$", ylabel=r"$P(K \geq k)$", **limits)
+    ax.legend(loc="lower left")
+
+
+def _thinned(xs: Floats, ys: Floats) -> Ints:
+    """The points that would not be hidden by others on logarithmic axes."""
+    path = np.log(xs / xs[0]) + np.log(ys[0] / ys)
+    return np.unique(np.floor(500 * path / path[-1]), return_index=True)[1]
+
+
+def _curves(fits: Fits, axes: Sequence["Axes"]) -> None:
+    for series, fit in enumerate(fits):
+        (colour, marker), curve = _look(series), fit.curve()
+        for ax, key in zip(axes, ("ks", "alpha"), strict=True):
+            ax.plot(curve.xmin, getattr(curve, key), color=colour, linewidth=1)
+            for one in (*fit.rivals, fit):
+                ax.plot(
+                    one.xmin,
+                    getattr(one, key),
+                    marker,
+                    color=colour,
+                    markersize=6,
+                    markerfacecolor=colour if one is fit else "white",
+                    label=plain(fit.label) if one is fit else None,
+                    zorder=3,
+                )
+    axes[0].set(xscale="log", yscale="log", xlabel=XMIN, ylabel="KS distance")
+    axes[0].yaxis.set_major_formatter("{x:g}")
+    axes[1].set(xscale="log", xlabel=XMIN, ylabel=ALPHA)
+    axes[1].legend(handletextpad=0.2)
+
+
+def _draw_resamples(ax: "Axes", fit: "SideFit") -> None:
+    assert fit.test
+    assert fit.test.intervals
+    spread = fit.test.intervals
+    ax.plot(spread.xmins, spread.alphas, ".", color=COLOURS[0], alpha=0.2, markeredgewidth=0)
+    ax.plot(fit.law.xmin, fit.law.alpha, "X", color=COLOURS[1], markersize=7, label="the data")
+    ax.set(xscale="log", xlabel=XMIN, ylabel=ALPHA)
+    ax.legend(loc="upper left", handletextpad=0.2)

@@ -1,0 +1,68 @@
+"""Fit power laws to a network's follower counts, and list its most influential users.
+
+leadstats fit follows.parquet
+leadstats fit follows.csv --test --out results
+leadstats fit degrees.txt --input histogram --xmin 50
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from leadstats.cli import options
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "inputs", nargs="+", metavar="INPUT", help="a file, a folder of parts, or a catalogue name"
+    )
+    parser.add_argument(
+        "--xmin",
+        type=options.at_least(1),
+        metavar="K",
+        help="where the tails start (default: where the KS distance is smallest)",
+    )
+    parser.add_argument(
+        "--top",
+        type=options.at_least(1),
+        default=10,
+        metavar="K",
+        help="users to list (default: 10)",
+    )
+    parser.add_argument("--no-rank", action="store_true", help="fit only")
+    options.add_engine(parser)
+    options.add_threads(parser)
+    testing = parser.add_argument_group("testing the tails")
+    testing.add_argument(
+        "--test",
+        action="store_true",
+        help="add a p-value, intervals, rival distributions, concentration and a verdict",
+    )
+    testing.add_argument("--p-value", action="store_true", help="add the p-value alone")
+    testing.add_argument(
+        "--replicates",
+        type=options.at_least(1),
+        metavar="N",
+        help="the size of each bootstrap (default: 2,500); turns the test on",
+    )
+    options.add_seed(parser)
+    options.add_reading(parser, histograms=True)
+    options.add_output(parser)
+
+
+def run(args: Namespace) -> None:
+    from leadstats.cli import output
+    from leadstats.studies.fit import fit
+
+    output.prepare(args)
+    result = fit(
+        *args.inputs,
+        xmin=args.xmin,
+        top=args.top,
+        rank=not args.no_rank,
+        test="p-value" if args.p_value and not args.test else args.test,
+        replicates=args.replicates,
+        seed=args.seed,
+        threads=args.threads,
+        **options.engine(args),
+        **options.reading(args),
+    )
+    output.show(result, args)

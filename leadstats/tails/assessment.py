@@ -1,0 +1,95 @@
+"""Every test of one fit, and the verdict that they add up to."""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from leadstats.tails.alternatives import SIGNIFICANT, Alternative, alternatives
+from leadstats.tails.bootstrap import Goodness, Intervals, goodness_of_fit, intervals
+from leadstats.tails.extremes import TailIndex, tail_indices
+from leadstats.tails.fit import TailFit
+
+Outcome = Literal["none", "rejected", "borderline", "inconclusive", "outdone", "plausible"]
+
+SMALL_DEPARTURE = 0.02  # a KS distance up to which a rejected law is still a close description
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    sentence: str
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """What was not asked for, or could not be had, is None or empty."""
+
+    verdict: Verdict
+    goodness: Goodness | None = None
+    intervals: Intervals | None = None
+    alternatives: tuple[Alternative, ...] = ()
+    estimators: tuple[TailIndex, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        goodness, spread = self.goodness, self.intervals
+        return {
+            "p_value": goodness and goodness.p_value,
+            "p_value_se": goodness and goodness.p_value_se,
+            "replicates": goodness and len(goodness.distances),
+            "alpha_ci": spread and list(spread.alpha_ci),
+            "xmin_ci": spread and list(spread.xmin_ci),
+            "modes": [mode.to_dict() for mode in spread.modes] if spread else [],
+            "alternatives": [one.to_dict() for one in self.alternatives],
+            "estimators": [asdict(one) for one in self.estimators],
+            "verdict": asdict(self.verdict),
+        }
+
+
+def assess(fit: TailFit, replicates: int, seed: int, *, full: bool = True) -> Assessment:
+    """Test the fit: in `full`, or by its p-value alone."""
+    if fit.alpha is None:
+        return Assessment(Verdict("none", f"There is no fit to test: {fit.reason}."))
+    goodness = goodness_of_fit(fit, replicates, seed)
+    if not full:
+        return Assessment(verdict(fit, goodness, ()), goodness)
+    rivals = alternatives(fit)
+    return Assessment(
+        verdict(fit, goodness, rivals),
+        goodness,
+        intervals(fit, replicates, seed),
+        rivals,
+        tail_indices(fit.histogram, seed),
+    )
+
+
+def verdict(fit: TailFit, goodness: Goodness, rivals: tuple[Alternative, ...]) -> Verdict:
+    """The first of these cases that applies."""
+    assert fit.ks is not None
+    replicates, p = len(goodness.distances), goodness.p_value
+    if not fit.reliable or not replicates:
+        return Verdict("none", "The tail is too small to say whether it follows a power law.")
+    law = f"A power law for the {100 * fit.tail_share:.3g}% of values from {fit.xmin:,}"
+    gap = f"departs from the data by up to {100 * fit.ks:.2g} percentage points"
+    winners = [one for one in rivals if one.favours == "alternative"]
+    winner = min(winners, key=lambda one: one.ratio or 0.0, default=None)
+    better = f"the {winner.label} fits better" if winner else ""
+
+    if abs(p - SIGNIFICANT) <= 2 * math.sqrt(SIGNIFICANT * (1 - SIGNIFICANT) / replicates):
+        doubt = f"p = {p:.2g}, too near {SIGNIFICANT} for {replicates:,} replicates to decide"
+        return Verdict("borderline", _sentence(f"{law} is borderline ({doubt})", gap, better))
+    if p < SIGNIFICANT:
+        size = "a close approximation" if fit.ks <= SMALL_DEPARTURE else "a poor approximation"
+        claim = f"{law} is rejected (p = {p:.2g})"
+        return Verdict("rejected", _sentence(claim, f"{gap} ({size})", better))
+    claim = f"{law} is not rejected (p = {p:.2g})"
+    if any(one.name == "exponential" and one.favours != "power law" for one in rivals):
+        return Verdict(
+            "inconclusive", _sentence(f"{claim}, but is no better than an exponential", gap)
+        )
+    if winner:
+        return Verdict("outdone", _sentence(f"{claim}, but {better}", gap))
+    return Verdict("plausible", _sentence(f"{law} is plausible (p = {p:.2g})", gap))
+
+
+def _sentence(claim: str, gap: str, better: str = "") -> str:
+    return f"{claim}; the law {gap}{f', and {better}' if better else ''}."
