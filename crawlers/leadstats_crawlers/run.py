@@ -1,0 +1,129 @@
+"""The public `crawl`: check the request, roll the snowball, and write what it gathered."""
+
+import math
+import time
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Literal, get_args
+
+from leadstats.errors import InputError
+from leadstats.network.origin import Side
+from leadstats.readers.crawl import LINKS, PROGRESS, USERS
+from leadstats.runtime.files import StrPath
+from leadstats.runtime.progress import track
+from leadstats_crawlers.export import export
+from leadstats_crawlers.service import Account, Service
+from leadstats_crawlers.snowball import OutOfTimeError, Snowball
+from leadstats_crawlers.store import Store
+from leadstats_crawlers.summary import Crawl, summarise
+
+SERVICES = {"bluesky": "Bluesky", "mastodon": "Mastodon"}  # each adapter's module, and its class
+
+
+def crawl(
+    service: Literal["bluesky", "mastodon"],
+    seeds: str | Sequence[str],
+    folder: StrPath,
+    *,
+    max_users: int = 1000,
+    max_depth: int | None = None,
+    max_seconds: float | None = None,
+    max_list: int = 10_000,
+    lists: Literal["both", "followers", "followed"] = "both",
+    servers: str | Sequence[str] = (),
+    rate: float | None = None,
+) -> Crawl:
+    """Collect who follows whom around `seeds` into `folder`, or go on with the crawl there.
+
+    It visits up to `max_users` users in all, up to `max_depth` links from a seed, and reads about
+    `max_list` accounts at most from each of their `lists`. This call stops after `max_seconds`.
+    `servers` replaces Bluesky's API, or names Mastodon servers to trust though they be private.
+    `rate` caps the requests a second to each server, whose own limit holds in any case.
+    """
+    _check(max_depth, max_users=max_users, max_list=max_list, max_seconds=max_seconds, rate=rate)
+    if lists not in ("both", *get_args(Side)):
+        raise InputError(f"lists must be both, followers or followed, not {lists!r}.")
+    adapter = _adapter(service, _many(servers), rate)
+    if not (accounts := list(dict.fromkeys(adapter.seed(seed.strip()) for seed in _many(seeds)))):
+        raise InputError("Give at least one account to start from.")
+    folder = _prepare(Path(folder).expanduser())
+    sides = get_args(Side) if lists == "both" else (lists,)
+    with (
+        closing(Store(folder / PROGRESS, sides, max_list)) as store,
+        track("Visiting users", max_users) as advance,
+    ):
+        snowball = Snowball(adapter, store, time.time() + (max_seconds or math.inf), advance)
+        _begin(snowball, accounts, folder)
+        try:
+            with suppress(OutOfTimeError):
+                snowball.roll(max_users, max_depth)
+        finally:
+            export(store, folder, SERVICES[service])
+        return summarise(folder, _limit(store, max_users, max_depth))
+
+
+def _check(max_depth: int | None, **positive: float | None) -> None:
+    for name, value in positive.items():
+        if value is not None and not value > 0:
+            raise InputError(f"{name} must be above 0, not {value}.")
+    if max_depth is not None and max_depth < 0:
+        raise InputError(f"max_depth must be 0 or more, not {max_depth}.")
+
+
+def _many(words: str | Sequence[str]) -> Sequence[str]:
+    return [words] if isinstance(words, str) else words
+
+
+def _adapter(service: str, servers: Sequence[str], rate: float | None) -> Service:
+    if service not in SERVICES:
+        raise InputError(f"There is no crawler for {service!r}: choose {' or '.join(SERVICES)}.")
+    try:
+        module = import_module(f"leadstats_crawlers.{service}")
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"Crawling {SERVICES[service]} needs the package {error.name}, which comes with the "
+            "crawl extra: pip install 'leadstats[crawl]'"
+        ) from error
+    adapter: Service = getattr(module, SERVICES[service])(servers, rate)
+    return adapter
+
+
+def _prepare(folder: Path) -> Path:
+    taken = [name for name in (LINKS, USERS) if (folder / name).exists()]
+    if taken and not (folder / PROGRESS).exists():
+        raise InputError(
+            f"{folder} already holds a {taken[0]}, and no crawl to go on with. "
+            "Choose another folder with -o."
+        )
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
+    return folder
+
+
+def _begin(snowball: Snowball, seeds: Sequence[Account], folder: Path) -> None:
+    """Record the seeds of a new crawl, or make sure that they are those of the old one."""
+    purpose = ", ".join(sorted(f"{seed.id} (at {seed.server})" for seed in seeds))
+    earlier = snowball.store.purpose()
+    if earlier is None:
+        try:
+            snowball.store.begin(purpose, [snowball.identify(seed) for seed in seeds])
+        except OutOfTimeError:
+            raise InputError("The time ran out before the seeds were read. Allow more.") from None
+    elif earlier != purpose:
+        raise InputError(
+            f"{folder} holds a crawl from {earlier}. Give those seeds to go on with it, or choose "
+            "another folder with -o."
+        )
+
+
+def _limit(store: Store, max_users: int, max_depth: int | None) -> str | None:
+    """The limit that stopped the crawl, if one did."""
+    if store.unfinished() or store.nearest(max_users - store.visited(), max_depth):
+        return "time"
+    if store.nearest(1, max_depth):
+        return "users"
+    return "depth" if store.nearest(1, None) else None

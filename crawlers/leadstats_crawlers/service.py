@@ -1,0 +1,73 @@
+"""What the snowball asks of a service. An adapter answers each question with one request."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from leadstats import __version__
+from leadstats.network.origin import Side
+from leadstats_crawlers.pace import Paces
+
+USER_AGENT = f"leadstats/{__version__} (research crawler)"
+TIMEOUT = 20  # seconds that a server may send nothing
+
+
+@dataclass(frozen=True)
+class Account:
+    id: str  # the same wherever the account is met; for a Bluesky seed, perhaps its handle
+    server: str  # where to ask about it
+    name: str | None = None
+    opted_out: bool = False
+    hides_lists: bool = False
+
+
+@dataclass(frozen=True)
+class Profile:
+    account: Account
+    key: str  # what its server's list calls know it by
+    followers: int | None
+    followed: int | None
+
+
+@dataclass(frozen=True)
+class Page:
+    accounts: Sequence[Account]
+    cursor: str | None  # None only after the last page: an empty page may have one
+
+
+class GoneError(Exception):
+    """The account is deleted, deactivated or suspended."""
+
+
+class RefusedError(Exception):
+    """Asking again would not help. The message is ours: a server's words may echo a token."""
+
+
+class TroubleError(Exception):
+    """No answer, or a broken one. Asking again may help. The message is ours."""
+
+
+class LimitedError(Exception):
+    """The rate limit was hit. The server's `Pace` has seen for how long."""
+
+
+def failure(status: int) -> Exception:
+    """The error for a response with this status, where the service gives it no meaning."""
+    if status == 429:
+        return LimitedError("the server's rate limit is spent")
+    if status in (401, 403):
+        return RefusedError("the server wants a login")
+    if status >= 500 or status == 408:
+        return TroubleError(f"the server answers HTTP {status}")
+    return RefusedError(f"the server answers HTTP {status}")
+
+
+class Service(Protocol):
+    paces: Paces  # shown every response
+
+    def seed(self, text: str) -> Account:
+        """Understand an account as the user typed it, with no request."""
+
+    def profile(self, account: Account) -> Profile: ...
+
+    def page(self, server: str, key: str, side: Side, cursor: str | None) -> Page: ...
