@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from leadstats.studies.inputs import read_network as read_network
     from leadstats.studies.rank import rank as rank
     from leadstats.studies.simulate import simulate as simulate
+    from leadstats.wordofmouth.worlds import rating_world as rating_world
 
 __version__ = "0.1.0"
 
@@ -35,6 +36,7 @@ _HOMES = {
     "influence": "studies.influence",
     "ingest": "studies.ingest",
     "rank": "studies.rank",
+    "rating_world": "wordofmouth.worlds",
     "read_network": "studies.inputs",
     "simulate": "studies.simulate",
 }
