@@ -1,0 +1,89 @@
+"""Run the adaptive "good get richer" model of Zhou et al. 2011.
+
+leadstats simulate
+leadstats simulate --users 2000 --variant same-noise -o model.parquet
+"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
+from typing import Any, get_args
+
+from leadstats.cli import options
+from leadstats.model.parameters import (
+    REALISATIONS,
+    Interpretation,
+    ModelOptions,
+    Parameters,
+    Variant,
+)
+
+
+def _count(metavar: str) -> dict[str, Any]:
+    return {"type": options.at_least(1), "metavar": metavar}
+
+
+def _real(metavar: str) -> dict[str, Any]:
+    return {"type": float, "metavar": metavar}
+
+
+_MODEL: dict[str, tuple[str, dict[str, Any]]] = {
+    "users": ("how many users there are", _count("N")),
+    "leaders": ("how many users each one follows", _count("M")),
+    "period": ("items that a user judges between two changes of leader", _count("T")),
+    "dimensions": ("the length of a taste, and of an item's attributes", _count("D")),
+    "threshold": ("the opinion above which a user approves", _real("RC")),
+    "noise": ("the range of users' noise", {"type": float, "nargs": 2, "metavar": ("LOW", "HIGH")}),
+    "steps": ("how many items are posted", _count("N")),
+    "realisations": ("how many independent runs to make", _count("N")),
+    "variant": ("one of the paper's variants", {"choices": get_args(Variant)}),
+    "interpretation": ("how to read the paper's text", {"choices": get_args(Interpretation)}),
+    "active_share": ("in the active variant: the share of users who are active", _real("X")),
+    "active_posts": ("how many times as often as the others they post", _real("X")),
+    "attention": ("the share of what reaches the others that they judge", _real("X")),
+}
+
+
+def add_model(parser: ArgumentParser, names: Collection[str] = tuple(_MODEL)) -> None:
+    """Declare the model's options, or those named, with the seed and the threads."""
+    group = parser.add_argument_group("the adaptive model")
+    for name in names:
+        about, how = _MODEL[name]
+        default = (
+            getattr(Parameters, name) if name in ModelOptions.__annotations__ else REALISATIONS
+        )
+        shown = " ".join(map(str, default)) if isinstance(default, tuple) else default
+        group.add_argument(f"--{name.replace('_', '-')}", help=f"{about} (default: {shown})", **how)
+    options.add_seed(parser)
+    options.add_threads(parser)
+
+
+def model(args: Namespace) -> dict[str, Any]:
+    """The keywords for those options of `add_model` that were given."""
+    given = {name: getattr(args, name, None) for name in (*_MODEL, "seed", "threads")}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="write the first realisation's network, as .parquet, .csv or .tsv",
+    )
+    add_model(parser)
+    options.add_output(parser)
+
+
+def run(args: Namespace) -> None:
+    from leadstats.cli import output
+    from leadstats.report.write import check_table_path, write_table
+    from leadstats.studies.simulate import simulate
+
+    output.prepare(args)
+    if args.output is not None:
+        check_table_path(args.output)
+    result = simulate(**model(args))
+    if args.output is not None:
+        write_table(result.links(), args.output)
+        output.tell([f"Wrote the first realisation's network to {args.output}"])
+    output.show(result, args)

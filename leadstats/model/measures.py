@@ -1,0 +1,75 @@
+"""What the paper measures on the model."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from leadstats.model.dynamics import APPROVALS, EVALUATIONS, OKAYS, QUALITY
+from leadstats.model.realisation import Realisation
+from leadstats.runtime.arrays import Floats, Ints
+
+Value = TypeVar("Value", float, Floats)
+
+START = 1000  # steps: the paper's window
+
+
+@dataclass(frozen=True)
+class Spread:
+    """A mean over realisations and their standard deviation; NaN where there are too few."""
+
+    mean: float
+    sd: float
+
+    @classmethod
+    def of(cls, values: Iterable[float | None]) -> "Spread":
+        """Leave out the realisations that have no value."""
+        known = np.array(list(values), float)
+        known = known[~np.isnan(known)]
+        mean = float(known.mean()) if len(known) else math.nan
+        return cls(mean, float(known.std(ddof=1)) if len(known) > 1 else math.nan)
+
+
+@dataclass(frozen=True)
+class Experience(Generic[Value]):
+    """How items fared over some steps. The shares are NaN if no item reached anyone."""
+
+    readers: Value  # of an item, its poster included
+    p_o: Value  # the share of recommended items that met an opinion above 0
+    p_a: Value  # the share that met an opinion above Rc
+    quality: Value  # Q*: the items' mean attribute, weighted by their readers
+
+
+def over_time(run: Realisation) -> Experience[Floats]:
+    """A value for each of the windows that end at `run.times`."""
+    return Experience(*_ratios(run.history.T, np.diff(run.times, prepend=0)))
+
+
+def mean_over_time(runs: Sequence[Realisation]) -> Experience[Floats]:
+    """The same for realisations of one setting, pooled."""
+    return over_time(replace(runs[0], history=np.mean([run.history for run in runs], axis=0)))
+
+
+def at_start(run: Realisation) -> Experience[float]:
+    """Over the first 1,000 steps, or the first tenth of a short run, to the nearest window."""
+    steps = min(START, run.times[-1] / 10)
+    return _between(run, 0, int(np.abs(run.times - steps).argmin()) + 1)
+
+
+def at_end(run: Realisation) -> Experience[float]:
+    """Over the last tenth of the run."""
+    return _between(run, len(run.times) * 9 // 10, len(run.times))
+
+
+def _between(run: Realisation, first: int, last: int) -> Experience[float]:
+    steps = np.diff(run.times, prepend=0)[first:last].sum()
+    return Experience(*map(float, _ratios(run.history[first:last].sum(axis=0), steps)))
+
+
+def _ratios(sums: Floats, steps: Ints) -> list[Floats]:
+    readers = sums[EVALUATIONS]
+    with np.errstate(invalid="ignore"):  # each step has one poster, who is no recipient
+        shares = [(sums[kind] - steps) / (readers - steps) for kind in (OKAYS, APPROVALS)]
+    return [readers / steps, *shares, sums[QUALITY] / readers]

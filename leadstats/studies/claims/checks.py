@@ -1,0 +1,207 @@
+"""The paper's claims, each with the rule that decides it."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from leadstats.model.measures import Spread, at_end, at_start
+from leadstats.model.realisation import Realisation
+from leadstats.network.histogram import Histogram
+from leadstats.studies.claims.protocol import HIGH_THRESHOLD, Evidence, Runs
+from leadstats.studies.simulate.summary import slope
+from leadstats.tails.fit import fit_tail
+
+Measure = Callable[[Realisation], float | None]
+
+TOLERANCE = 0.1  # of a published number
+POPULAR = 20  # the most followed users
+SLOPE, ALPHA, QUALITY = -1.6, 1.63, 0.27  # as published
+_NEAR = f"within {TOLERANCE:.0%}"
+_CLEAR = "by over twice its standard error"
+_UNIFORM = {"same-noise": "one noise", "same-coverage": "one coverage", "alike": "all alike"}
+
+
+@dataclass(frozen=True)
+class Claim:
+    name: str
+    claim: str
+    published: str
+    values: tuple[float, ...]  # means over the realisations
+    layout: str  # how to show them
+    holds: bool
+    rule: str  # what was measured, and when the claim holds
+
+    @property
+    def measured(self) -> str:
+        return self.layout.format(*self.values).replace("nan", "–")
+
+
+def check(evidence: Evidence) -> tuple[Claim, ...]:
+    parts = (_structure, _readers, _coverage, _noise, _variants, _experience, _quality)
+    return tuple(claim for part in parts for claim in part(evidence))
+
+
+def mean(runs: Runs, measure: Measure) -> float:
+    return Spread.of(map(measure, runs)).mean
+
+
+def exponent(run: Realisation) -> float | None:
+    return fit_tail(Histogram.of(run.followers)).alpha
+
+
+def readers(run: Realisation) -> float:
+    return at_end(run).readers
+
+
+def _near(value: float, published: float) -> bool:
+    return abs(value - published) <= TOLERANCE * abs(published)
+
+
+def _rise(runs: Runs, low: Measure, high: Measure) -> tuple[tuple[float, float], bool]:
+    """The two means, and whether the second is higher beyond the realisations' scatter."""
+    pairs = np.array([(low(run), high(run)) for run in runs], float)
+    gap = Spread.of(pairs[:, 1] - pairs[:, 0])
+    error = 0 if math.isnan(gap.sd) else gap.sd / math.sqrt(len(runs))
+    return (Spread.of(pairs[:, 0]).mean, Spread.of(pairs[:, 1]).mean), gap.mean > 2 * error
+
+
+def _popular(run: Realisation, trait: str) -> float:
+    return float(getattr(run, trait)[np.argsort(-run.followers, kind="stable")[:POPULAR]].mean())
+
+
+def _structure(evidence: Evidence) -> Iterator[Claim]:
+    runs, leaders = evidence.standard, evidence.parameters.leaders
+    value = mean(runs, lambda run: float(run.first_followers.var()))
+    rule = f"The variance of the first follower counts equals their mean, {_NEAR}."
+    holds = _near(value, leaders)
+    yield Claim(
+        "poisson", "Poisson at first (variance)", f"{leaders}", (value,), "{:.2f}", holds, rule
+    )
+
+    value = mean(runs, lambda run: slope(run.followers))
+    rule = f"The least-squares slope of log density over the bins 1, 2-3, 4-7... is {_NEAR}."
+    holds = _near(value, SLOPE)
+    yield Claim("slope", "Slope of the density", f"{SLOPE}", (value,), "{:.2f}", holds, rule)
+
+    value = mean(runs, exponent)
+    rule = f"The exponent, fitted as those of real networks are, is {_NEAR}."
+    holds = _near(value, ALPHA)
+    yield Claim("exponent", "Scale-free, with α", f"{ALPHA}", (value,), "{:.2f}", holds, rule)
+
+
+def _readers(evidence: Evidence) -> Iterator[Claim]:
+    curve = {value: mean(runs, readers) for value, runs in evidence.thresholds.items()}
+    values, users = list(curve.values()), evidence.parameters.users
+    holds = all(more > fewer for more, fewer in pairwise(values))
+    rule = f"Readers fall at each step of Rc from {min(curve)} to {max(curve)}."
+    ends = (values[0], values[-1])
+    yield Claim(
+        "readers_fall", "Readers as Rc grows", "fall", ends, "{:.0f} to {:.0f}", holds, rule
+    )
+
+    value = curve[evidence.parameters.threshold]
+    rule, holds = "Readers are at least 5, and at most N / 5.", 5 <= value <= users / 5
+    yield Claim("readers", "Readers at Rc 0.2", "≫ 1, ≪ N", (value,), "{:.0f}", holds, rule)
+
+    value, least = curve[HIGH_THRESHOLD], evidence.parameters.leaders + 1
+    rule, holds = "Readers are at most twice M + 1.", value <= 2 * least
+    claim = f"Readers at Rc {HIGH_THRESHOLD}"
+    yield Claim("readers_floor", claim, f"near {least}", (value,), "{:.0f}", holds, rule)
+
+
+def _coverage(evidence: Evidence) -> Iterator[Claim]:
+    def tenth(sign: int) -> Measure:
+        return lambda run: run.followers[
+            np.argsort(sign * run.coverage, kind="stable")[: len(run.coverage) // 10]
+        ].mean()
+
+    values, holds = _rise(evidence.standard, tenth(1), tenth(-1))
+    rule = f"The highest tenth by coverage has more followers than the lowest, {_CLEAR}."
+    claim = "Followers as coverage grows"
+    yield Claim("coverage", claim, "rise", values, "{:.1f} to {:.1f}", holds, rule)
+
+    values, holds = _rise(
+        evidence.standard, lambda run: run.coverage.mean(), lambda run: _popular(run, "coverage")
+    )
+    rule = f"The {POPULAR} most followed have more coverage than users at large, {_CLEAR}."
+    layout = "{1:.1f} (all {0:.1f})"
+    yield Claim("broad_leaders", "Top leaders' coverage", "high", values, layout, holds, rule)
+
+
+def _noise(evidence: Evidence) -> Iterator[Claim]:
+    runs = evidence.standard
+    values, holds = _rise(runs, lambda run: _popular(run, "noise"), lambda run: run.noise.mean())
+    rule = f"The {POPULAR} most followed have less noise than users at large, {_CLEAR}."
+    layout = "{:.2f} (all {:.2f})"
+    yield Claim("accurate_leaders", "Top leaders' noise", "low", values, layout, holds, rule)
+
+    (noisy, exact), higher = _rise(
+        runs,
+        lambda run: run.followers[run.noise > 0.4].mean(),
+        lambda run: run.followers[run.noise < 0.1].mean(),
+    )
+    rule = "Users with noise below 0.1 have more followers than those above 0.4, but not double."
+    claim, holds = "Accurate users' followers", higher and exact < 2 * noisy
+    layout = "{:.1f} against {:.1f}"
+    yield Claim("accuracy", claim, "slightly more", (exact, noisy), layout, holds, rule)
+
+
+def _variants(evidence: Evidence) -> Iterator[Claim]:
+    active, layout = evidence.activity.active_users, "{1:.1f} against {0:.1f}"
+    groups: tuple[Measure, Measure] = (
+        lambda run: run.followers[active:].mean(),
+        lambda run: run.followers[:active].mean(),
+    )
+    values, holds = _rise(evidence.active_early, *groups)
+    rule = f"After a hundredth of the steps they have more followers than the others, {_CLEAR}."
+    yield Claim(
+        "active_early", "Active users' followers, early", "more", values, layout, holds, rule
+    )
+
+    values, _ = _rise(evidence.active, *groups)
+    rule, holds = f"At the end their followers are {_NEAR} of the others'.", _near(*values[::-1])
+    yield Claim(
+        "active_late", "Active users' followers, late", "equal", values, layout, holds, rule
+    )
+
+    usual = mean(evidence.standard, lambda run: float(run.followers.std()))
+    rule = "The standard deviation of followers is at least a quarter below the standard model's."
+    for variant, runs in evidence.uniform.items():
+        value = mean(runs, lambda run: float(run.followers.std()))
+        name, claim = variant.replace("-", "_"), f"Followers' s.d., {_UNIFORM[variant]}"
+        yield Claim(name, claim, "much less", (usual, value), layout, value <= 0.75 * usual, rule)
+
+
+def _experience(evidence: Evidence) -> Iterator[Claim]:
+    runs, layout = evidence.standard, "{:.2f} to {:.2f}"
+    (_, value), holds = _rise(runs, lambda _: 0.5, lambda run: at_end(run).p_o)
+    rule = f"Over the last tenth of the steps it exceeds 0.5, {_CLEAR}."
+    yield Claim("p_o", "p_o at the end", "above 0.5", (value,), "{:.2f}", holds, rule)
+
+    rule = f"The last tenth of the steps exceeds the first 1,000, {_CLEAR}."
+    values, holds = _rise(runs, lambda run: at_start(run).p_o, lambda run: at_end(run).p_o)
+    yield Claim("p_o_rises", "p_o over time", "rises", values, layout, holds, rule)
+    values, holds = _rise(runs, lambda run: at_start(run).p_a, lambda run: at_end(run).p_a)
+    yield Claim("p_a_rises", "p_a over time", "rises", values, layout, holds, rule)
+
+
+def _quality(evidence: Evidence) -> Iterator[Claim]:
+    from scipy.stats import irwinhall
+
+    value = mean(evidence.standard, lambda run: at_start(run).quality)
+    rule = f"Over the first 1,000 steps it is under half of {QUALITY}."
+    holds = abs(value) < QUALITY / 2
+    yield Claim("quality_start", "Q* at the start", "0", (value,), "{:.2f}", holds, rule)
+
+    value = mean(evidence.standard, lambda run: at_end(run).quality)
+    rule, holds = f"Over the last tenth of the steps it is {_NEAR}.", _near(value, QUALITY)
+    yield Claim("quality_end", "Q* at the end", f"{QUALITY}", (value,), "{:.2f}", holds, rule)
+
+    size = evidence.parameters.dimensions
+    value = float(irwinhall(size).sf(size * (1 + QUALITY) / 2))
+    rule = "The exact share, from the Irwin-Hall distribution, is under 1%."
+    claim = f"Items of quality above {QUALITY}"
+    yield Claim("quality_rare", claim, "under 1%", (value,), "{:.1%}", value < 0.01, rule)

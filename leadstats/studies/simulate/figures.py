@@ -1,0 +1,83 @@
+"""Figures of the adaptive model. Each pools the users of the realisations that it is given."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leadstats.model import measures
+from leadstats.model.realisation import Realisation
+from leadstats.network.histogram import Histogram
+from leadstats.report.document import Figure
+from leadstats.report.style import COLOURS, MARKERS
+from leadstats.studies.fit.figures import draw_density
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+NOISE_BINS = 10
+FEWEST = 10  # users in a group whose standard deviation is worth drawing
+_LABELS = {
+    "readers": "Readers of an item",
+    "p_o": "Share found ok, $p_o$",
+    "p_a": "Share approved, $p_a$",
+    "quality": "Effective quality, $Q^*$",
+}
+
+
+def pooled(runs: Sequence[Realisation], name: str) -> NDArray[Any]:
+    """One of the per-user arrays, for the users of all the realisations."""
+    return np.concatenate([getattr(run, name) for run in runs])
+
+
+def draw_change(runs: Sequence[Realisation], axes: Sequence["Axes"]) -> None:
+    (ax,) = axes
+    for series, (label, name) in enumerate([("End", "followers"), ("Start", "first_followers")]):
+        draw_density(ax, Histogram.of(pooled(runs, name)), None, label, series)
+    ax.set(xlabel="Followers, $k$", ylabel="$P(k)$")
+    ax.legend()
+
+
+def draw_history(runs: Sequence[Realisation], keys: Sequence[str], axes: Sequence["Axes"]) -> None:
+    history = measures.mean_over_time(runs)
+    for ax, key in zip(axes, keys, strict=True):
+        ax.plot(runs[0].times, getattr(history, key), color=COLOURS[0], linewidth=1)
+        ax.set(xscale="log", xlabel="Step", ylabel=_LABELS[key])
+
+
+def traits(name: str, runs: Sequence[Realisation]) -> Figure:
+    """The paper's Fig. 3."""
+    return Figure(
+        name,
+        "Followers against the scope of interests (a, c) and the noise of judgments (b, d): means "
+        f"and standard deviations. A group of fewer than {FEWEST} users has no bar.",
+        partial(_draw_traits, runs),
+        (2, 2),
+    )
+
+
+def _draw_traits(runs: Sequence[Realisation], axes: Sequence["Axes"]) -> None:
+    followers, coverage, noise = (pooled(runs, name) for name in ("followers", "coverage", "noise"))
+    edges = np.linspace(noise.min(), noise.max(), NOISE_BINS + 1)
+    noise_bin = ((edges[:-1] + edges[1:]) / 2)[np.digitize(noise, edges[1:-1])]
+    panels = [
+        (coverage, followers, "Coverage", "Followers"),
+        (noise_bin, followers, r"Noise, $\eta$", "Followers"),
+        (followers, coverage, "Followers", "Coverage"),
+        (followers, noise, "Followers", r"Noise, $\eta$"),
+    ]
+    for at, (ax, (groups, values, across, up)) in enumerate(zip(axes, panels, strict=True)):
+        points = np.unique(groups)
+        members = [values[groups == point] for point in points]
+        ax.errorbar(
+            points,
+            [group.mean() for group in members],
+            [group.std() if len(group) >= FEWEST else np.nan for group in members],
+            fmt=MARKERS[at % 2],
+            color=COLOURS[at % 2],
+            markersize=3.5,
+            elinewidth=0.7,
+        )
+        ax.set(xlabel=across, ylabel=up, title=f"({'abcd'[at]})")
