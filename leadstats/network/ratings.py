@@ -1,0 +1,146 @@
+"""Dated ratings in memory, grouped by item. A log of recommendations has the same shape."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from leadstats.network.origin import Origin
+from leadstats.runtime.arrays import Bools, Floats, Ints
+from leadstats.runtime.jit import kernel
+from leadstats.runtime.threads import parallel_map
+
+Singles = NDArray[np.float32]
+
+BLOCK = 1 << 16  # ratings that a thread takes at a time; they stay in its cache
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """Item `i` has the rows `starts[i] : starts[i + 1]`, in order of time and then of user.
+
+    No user has two rows for one item.
+    """
+
+    starts: Ints  # int64
+    user: Ints  # int32
+    time: Floats  # seconds
+    stars: Singles
+
+    def __len__(self) -> int:
+        return len(self.user)
+
+    @cached_property
+    def popularity(self) -> Ints:
+        """The number of rows of each item."""
+        return np.diff(self.starts)
+
+    def item(self) -> Ints:
+        """The item of each row."""
+        return np.repeat(np.arange(len(self.popularity)), self.popularity)
+
+    def rows(self, items: slice) -> slice:
+        return slice(int(self.starts[items.start]), int(self.starts[items.stop]))
+
+    def of(self, items: slice) -> "Ratings":
+        """A view of a run of items, numbered from 0."""
+        rows = self.rows(items)
+        starts = self.starts[items.start : items.stop + 1] - rows.start
+        return Ratings(starts, self.user[rows], self.time[rows], self.stars[rows])
+
+    def where(self, keep: Bools) -> "Ratings":
+        """The rows marked in `keep`. Items keep their numbers, even those left with no row."""
+        starts = self.starts - np.searchsorted(np.flatnonzero(~keep), self.starts)
+        return Ratings(starts, self.user[keep], self.time[keep], self.stars[keep])
+
+    def places(self) -> tuple[Ints, Ints]:
+        """For each row, how many rows of its item are strictly earlier, and strictly later."""
+        return _places(self.starts, self.time)
+
+
+@dataclass(frozen=True, eq=False)
+class RatingFile:
+    """What a file of ratings or recommendations holds. Users and items are numbered by id."""
+
+    ratings: Ratings
+    users: pa.Array  # ids, rising
+    items: pa.Array
+    origin: Origin
+    repeats: int  # rows left out because the user had already rated the item
+    incomplete: int  # rows left out for an empty cell
+
+
+def blocks(starts: Ints) -> list[slice]:
+    """Cut groups into runs of about `BLOCK` rows. A larger group is a run of its own."""
+    holders = np.searchsorted(starts, np.arange(BLOCK, starts[-1], BLOCK), "right") - 1
+    large = holders[starts[holders + 1] - starts[holders] > BLOCK]
+    cuts = np.unique(np.concatenate([[0, len(starts) - 1], holders, large + 1]))
+    return [slice(*ends) for ends in pairwise(cuts.tolist())]
+
+
+def by_item(user: Ints, item: Ints, time: Floats, stars: Singles, items: int) -> Ratings:
+    """Group rows by item, keeping each user's earliest (the lowest, if several share a time)."""
+    starts, order = group(item, items)
+    users = int(user.max(initial=0)) + 1
+    ratings = Ratings(starts, np.empty(len(user), np.int32), *map(np.empty_like, (time, stars)))
+    first = np.empty(len(user), np.bool_)
+
+    def sort(run: slice) -> None:
+        block, rows = ratings.of(run), ratings.rows(run)
+        taken = order[rows]
+        who, when = user[taken], time[taken]
+        moments, moment = np.unique(when, return_inverse=True)
+        ranked = np.argsort((block.item() * len(moments) + moment) * users + who)
+        block.user[:], block.time[:] = who[ranked], when[ranked]
+        block.stars[:] = stars[taken][ranked]
+        _mark_first(block.starts, block.user, block.time, block.stars, users, first[rows])
+
+    list(parallel_map(sort, blocks(starts)))
+    return ratings if first.all() else ratings.where(first)
+
+
+@kernel
+def group(keys: Ints, count: int) -> tuple[Ints, Ints]:
+    """A stable counting sort: key `k` is at the positions `order[starts[k] : starts[k + 1]]`."""
+    starts = np.zeros(count + 2, np.int64)
+    for key in keys:
+        starts[key + 2] += 1
+    for key in range(count):
+        starts[key + 2] += starts[key + 1]
+    order = np.empty(len(keys), np.int32)
+    for position, key in enumerate(keys):
+        order[starts[key + 1]] = position
+        starts[key + 1] += 1
+    return starts[:-1], order
+
+
+@kernel
+def _mark_first(
+    starts: Ints, user: Ints, time: Floats, stars: Singles, users: int, first: Bools
+) -> None:
+    after = np.zeros(users, np.int32)  # one more than the row where each user was last first
+    for item in range(len(starts) - 1):
+        for row in range(starts[item], starts[item + 1]):
+            seen = after[user[row]] - 1
+            first[row] = seen < starts[item]
+            if first[row]:
+                after[user[row]] = row + 1
+            elif time[row] == time[seen] and stars[row] < stars[seen]:
+                stars[seen] = stars[row]
+
+
+@kernel
+def _places(starts: Ints, time: Floats) -> tuple[Ints, Ints]:
+    earlier, later = np.empty(len(time), np.int32), np.empty(len(time), np.int32)
+    for item in range(len(starts) - 1):
+        begin, end = starts[item], starts[item + 1]
+        for row in range(begin, end):
+            tied = row > begin and time[row] == time[row - 1]
+            earlier[row] = earlier[row - 1] if tied else row - begin
+        for row in range(end - 1, begin - 1, -1):
+            tied = row + 1 < end and time[row] == time[row + 1]
+            later[row] = later[row + 1] if tied else end - 1 - row
+    return earlier, later
