@@ -68,7 +68,7 @@ def verdict(fit: TailFit, goodness: Goodness, rivals: tuple[Alternative, ...]) -
     replicates, p = len(goodness.distances), goodness.p_value
     if not fit.reliable or not replicates:
         return Verdict("none", "The tail is too small to say whether it follows a power law.")
-    law = f"A power law for the {100 * fit.tail_share:.3g}% of values from {fit.xmin:,}"
+    law = f"A power law for the {fit.n_tail:,} values of {fit.xmin:,} or more"
     gap = f"departs from the data by up to {100 * fit.ks:.2g} percentage points"
     winners = [one for one in rivals if one.favours == "alternative"]
     winner = min(winners, key=lambda one: one.ratio or 0.0, default=None)

@@ -80,7 +80,7 @@ def ks_curve(
             points, at_least = np.append(float(xmin), points), np.append(at_least[0], at_least)
 
     starts = points[:candidates]
-    bands = {"all": np.copy, "minima": octave, "best": np.zeros_like}[exact](starts)
+    bands = starts if exact == "all" else octave(starts) if exact == "minima" else 0 * starts
     alphas, distances = np.empty(candidates), np.empty(candidates)
     scan(points, at_least, bands, alphas, distances)
     return Curve(starts, alphas, distances)

@@ -110,6 +110,8 @@ def fit_tail(histogram: Histogram, xmin: int | None = None) -> TailFit:
 
 def _obstacle(histogram: Histogram, xmin: int | None) -> str:
     tail = histogram.values[histogram.values >= (xmin or 1)]
+    if len(tail) > 1:
+        return "the values are too close together, for their size, to be told apart"
     if len(tail):
         which = f"from x_min {xmin:,}" if xmin else "above 0"
         return f"every value {which} is {tail[0]:,}, and a fit needs two distinct values"

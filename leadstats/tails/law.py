@@ -23,7 +23,8 @@ class PowerLaw:
     def at_least(self, values: Ints | Floats) -> Floats:
         """The probability of each value or more."""
         totals = [zeta_sums(self.alpha, float(value))[0] for value in values]
-        return np.exp(self.log_mass(values)) * np.array(totals)
+        shares: Floats = np.exp(self.log_mass(values)) * np.array(totals)
+        return shares
 
     def information(self) -> float:
         """The Fisher information on α in one observation: the variance of ln x."""

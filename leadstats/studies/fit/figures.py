@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from leadstats.tails.fit import TailFit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
     from leadstats.studies.fit.result import SideFit
 
@@ -38,7 +40,7 @@ def figures(fits: Fits) -> list[Figure]:
         groups = [[fit for fit in counted if fit.side == side] for side in sides] or [counted]
         caption = (
             "The share of users with each count, averaged over logarithmic bins, as in Fig. 1 of "
-            "Zhou et al. Lines are the fitted power laws, and shading marks the fitted range."
+            "Zhou et al. Lines are the fitted power laws, and the shaded bars their ranges."
         )
         found.append(Figure("density", caption, partial(_densities, groups), (1, len(groups))))
     if fitted:
@@ -50,7 +52,7 @@ def figures(fits: Fits) -> list[Figure]:
         )
         found.append(Figure("xmin", caption, partial(_curves, fitted), (1, 2)))
     if resampled:
-        caption = "The fit to each bootstrap resample, and to the data."
+        caption = "The fit to each bootstrap resample. The cross is the fit to the data."
         found.append(_panel_each("bootstrap", caption, resampled, _draw_resamples))
     return found
 
@@ -71,9 +73,8 @@ def draw_density(
         line = fit.tail_share * np.exp(fit.law.log_mass(xs))
         shown = line >= min(line[0], log_binned(histogram)[1].min()) / 100
         ax.plot(xs[shown], line[shown], color=colour, linewidth=1.1)
-        ax.axvspan(xs[0], xs[-1], color=colour, alpha=0.06, linewidth=0)
         low = STRIP * series
-        ax.axvspan(xs[0], xs[-1], low, low + 0.7 * STRIP, color=colour, alpha=0.6, linewidth=0)
+        ax.axvspan(xs[0], xs[-1], low, low + 0.7 * STRIP, color=colour, alpha=0.45, linewidth=0)
 
 
 def _look(series: int) -> tuple[str, str]:
@@ -88,13 +89,16 @@ def _densities(groups: Sequence[Fits], axes: Sequence["Axes"]) -> None:
             label = fit.name + " (users reached)" * fit.partial if one_side else fit.label
             label += "" if fit.alpha is None else f": α = {fit.alpha:.2f}"
             draw_density(ax, fit.histogram, fit, label, names.index(fit.name) if one_side else at)
+        if len(group) == 1 and fit.alpha is not None:  # several such areas would blur together
+            ax.axvspan(fit.law.xmin, float(fit.histogram.values[-1]), color="#eeeeee", zorder=0)
         low, high = ax.get_ylim()
         ax.set(
             xlabel=f"{QUANTITIES[group[0].side] if one_side else 'Count'}, $k$",
             ylabel="$p(k)$",
             ylim=(low * (low / high) ** (STRIP * len(group)), high),  # room for the strips
         )
-        ax.legend(loc="upper right", handletextpad=0.2)
+        _plain_ticks(ax.xaxis)
+        ax.legend(loc="upper right", handletextpad=0.2, frameon=True, edgecolor="#cccccc")
 
 
 def _panel_each(
@@ -122,9 +126,13 @@ def _draw_ccdf(ax: "Axes", fit: "SideFit") -> None:
         if rival.ccdf:
             xs, at_least = rival.ccdf
             near = xs <= 10 * values[-1]
-            look = {"color": _look(at + 1)[0], "linestyle": DASHES[at % len(DASHES)]}
+            look: dict[str, Any] = {
+                "color": _look(at + 1)[0],
+                "linestyle": DASHES[at % len(DASHES)],
+            }
             ax.plot(xs[near], fit.tail_share * at_least[near], label=rival.label, **look)
     ax.set(xlabel=f"{QUANTITIES[fit.side]}, $k$", ylabel=r"$P(K \geq k)$", **limits)
+    _plain_ticks(ax.xaxis)
     ax.legend(loc="lower left")
 
 
@@ -141,8 +149,7 @@ def _curves(fits: Fits, axes: Sequence["Axes"]) -> None:
             ax.plot(curve.xmin, getattr(curve, key), color=colour, linewidth=1)
             for one in (*fit.rivals, fit):
                 ax.plot(
-                    one.xmin,
-                    getattr(one, key),
+                    *attrgetter("xmin", key)(one),
                     marker,
                     color=colour,
                     markersize=6,
@@ -151,9 +158,10 @@ def _curves(fits: Fits, axes: Sequence["Axes"]) -> None:
                     zorder=3,
                 )
     axes[0].set(xscale="log", yscale="log", xlabel=XMIN, ylabel="KS distance")
-    axes[0].yaxis.set_major_formatter("{x:g}")
+    for axis in (axes[0].yaxis, axes[0].xaxis, axes[1].xaxis):
+        _plain_ticks(axis)
     axes[1].set(xscale="log", xlabel=XMIN, ylabel=ALPHA)
-    axes[1].legend(handletextpad=0.2)
+    axes[1].legend(handletextpad=0.2, frameon=True, edgecolor="#cccccc")
 
 
 def _draw_resamples(ax: "Axes", fit: "SideFit") -> None:
@@ -161,6 +169,20 @@ def _draw_resamples(ax: "Axes", fit: "SideFit") -> None:
     assert fit.test.intervals
     spread = fit.test.intervals
     ax.plot(spread.xmins, spread.alphas, ".", color=COLOURS[0], alpha=0.2, markeredgewidth=0)
-    ax.plot(fit.law.xmin, fit.law.alpha, "X", color=COLOURS[1], markersize=7, label="the data")
-    ax.set(xscale="log", xlabel=XMIN, ylabel=ALPHA)
-    ax.legend(loc="upper left", handletextpad=0.2)
+    ax.plot(fit.law.xmin, fit.law.alpha, "X", color=COLOURS[1], markersize=7)
+    for mode in spread.modes if len(spread.modes) > 1 else ():
+        middle = math.sqrt(mode.xmin_ci[0] * mode.xmin_ci[1]), mode.alpha_ci[1]
+        ax.annotate(f"{mode.share:.0%}", middle, (0, 8), textcoords="offset points", ha="center")
+    ax.set(xscale="log", xlabel=XMIN, ylabel=ALPHA, xmargin=0.08, ymargin=0.12)
+    _plain_ticks(ax.xaxis)
+
+
+def _plain_ticks(axis: "Axis") -> None:
+    """Label a short logarithmic axis 1, 2, 5, 10, where matplotlib would write 2 × 10⁰."""
+    from matplotlib.ticker import LogLocator, NullFormatter
+
+    low, high = axis.get_view_interval()
+    if 3 * low <= high <= 300 * low and high < 1e5:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_major_formatter("{x:,g}")
+        axis.set_minor_formatter(NullFormatter())

@@ -93,13 +93,10 @@ def _side_findings(fit: "SideFit") -> Iterator[str]:
         yield fit.test.verdict.sentence
         if fit.test.intervals and len(modes := fit.test.intervals.modes) > 1:
             places = [
-                f"{mode.alpha_ci[0]:.2f} to {mode.alpha_ci[1]:.2f} in {mode.share:.0%}"
+                f"{mode.alpha_ci[0]:.3f} to {mode.alpha_ci[1]:.3f} in {mode.share:.0%}"
                 for mode in modes
             ]
             yield f"The x_min jumps between minima: α is {listed(places)} of the resamples."
-    elif fit.rivals:
-        places = [f"{one.alpha:.2f} from {one.xmin:,}" for one in (fit, *fit.rivals)]
-        yield f"α depends on x_min: it is {places[0]}, but {listed(places[1:])}."
 
 
 def _side_warnings(fit: "SideFit") -> Iterator[str]:

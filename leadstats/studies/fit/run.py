@@ -7,16 +7,17 @@ from typing import Any, Literal, Unpack, get_args
 from leadstats import ranking
 from leadstats.errors import InputError
 from leadstats.network.histogram import Histogram
-from leadstats.network.network import Census, Network
+from leadstats.network.network import Network
 from leadstats.network.origin import Origin, Side
+from leadstats.ranking.engines import Engine
 from leadstats.runtime.options import EngineName, ReadOptions
 from leadstats.runtime.threads import use_threads
 from leadstats.studies.fit.result import FitResult, InputFit, Ranked, SideFit
 from leadstats.studies.inputs import on_engine
 from leadstats.studies.rank import about
 from leadstats.studies.rank.leaders import leaders
-from leadstats.tails.assessment import Assessment, Verdict, assess
-from leadstats.tails.fit import TailFit, fit_tail
+from leadstats.tails.assessment import Verdict, assess
+from leadstats.tails.fit import fit_tail
 from leadstats.tails.reciprocity import reciprocity
 
 REPLICATES = 2500  # gives a p-value to about 0.01
@@ -95,8 +96,7 @@ def fit(
 
     def study(source: Any) -> InputFit:
         """Keeps nothing that has a value for each user, so one network is in memory at a time."""
-        links = rank or (plan.full and engine not in ("dask", "gpu"))  # for reciprocity
-        with on_engine(source, reading, engine=engine, scheduler=scheduler, links=links) as opened:
+        with on_engine(source, reading, engine=engine, scheduler=scheduler, links=rank) as opened:
             if isinstance(opened, Histogram):
                 return InputFit(opened.origin, (_fit_side(opened, "values", opened.origin, plan),))
             return _study_network(opened, plan)
@@ -115,8 +115,8 @@ def _whole(option: str, value: Any, least: int, most: int = 2**63 - 1) -> int:
     return int(value)
 
 
-def _study_network(engine: ranking.Engine, plan: _Plan) -> InputFit:
-    census: Census = engine.census
+def _study_network(engine: Engine, plan: _Plan) -> InputFit:
+    census = engine.census
     origin, ranked = census.origin, None
     fits = tuple(
         _fit_side(origin.reached.get(side) or census.histogram(side), side, origin, plan)
@@ -132,9 +132,9 @@ def _study_network(engine: ranking.Engine, plan: _Plan) -> InputFit:
 
 
 def _fit_side(histogram: Histogram, side: str, origin: Origin, plan: _Plan) -> SideFit:
-    found: TailFit = fit_tail(histogram, plan.xmin)
+    found = fit_tail(histogram, plan.xmin)
     partial = side in origin.reached
-    assessment: Assessment | None = None
+    assessment = None
     if plan.test:
         assessment = assess(found, plan.replicates, plan.seed, full=plan.full)
         if partial:
@@ -148,7 +148,7 @@ def _fit_side(histogram: Histogram, side: str, origin: Origin, plan: _Plan) -> S
         partial=partial,
         test=assessment,
         published=published,
-        refit=published and fit_tail(histogram, published.xmin),
+        refit=fit_tail(histogram, published.xmin) if published else None,
     )
 
 

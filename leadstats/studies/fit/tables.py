@@ -6,17 +6,24 @@ from typing import TYPE_CHECKING
 from leadstats.report.document import Cell, Column, Table
 from leadstats.tails.alternatives import SIGNIFICANT, Alternative
 from leadstats.tails.curve import RIVAL_SLACK
+from leadstats.tails.fit import Minimum, TailFit
 
 if TYPE_CHECKING:
     from leadstats.studies.fit.result import InputFit, SideFit
 
-Rows = Iterator[list[Cell]]
+Rows = Iterator[Sequence[Cell]]
 
 XMIN = Column("xmin", "x_min", ",")
 N_TAIL = Column("n_tail", "In tail", ",")
 ALPHA = Column("alpha", "α", ".3f")
-KS = Column("ks", "KS", ".4f")
-P_VALUE = Column("p_value", "p", ".3g")
+MINIMUM = (
+    XMIN,
+    ALPHA,
+    Column("alpha_se", "SE", "#.2g"),
+    Column("ks", "KS", ".4f"),
+    N_TAIL,
+    Column("tail_share", "Share", ".0%"),
+)
 
 
 def tables(networks: Sequence["InputFit"]) -> list[Table]:
@@ -89,13 +96,15 @@ def _table_1(networks: Sequence["InputFit"]) -> Table:
 
 def _tail_rows(fit: "SideFit") -> Rows:
     if fit.alpha is not None:
-        kind = "fixed" if fit.fixed else "best"
-        for at, one in enumerate([fit, *fit.rivals]):
-            share = one.n_tail / fit.n
-            yield [
-                "rival" if at else kind,
-                *(one.xmin, one.alpha, one.alpha_se, one.ks, one.n_tail, _Share(share)),
-            ]
+        yield _minimum_row(fit, fit.n)
+
+
+def _rival_rows(fit: "SideFit") -> Rows:
+    return (_minimum_row(rival, fit.n) for rival in fit.rivals)
+
+
+def _minimum_row(one: TailFit | Minimum, n: int) -> list[Cell]:
+    return [one.xmin, one.alpha, one.alpha_se, one.ks, one.n_tail, _Share(one.n_tail / n)]
 
 
 class _Share(float):
@@ -152,25 +161,25 @@ def _concentration(networks: Sequence["InputFit"]) -> Table:
 
 _DETAILS: list[tuple[Table, Callable[["SideFit"], Rows]]] = [
     (
-        Table(
-            "tails",
-            "The tails",
-            [
-                *(Column("fit", "Fit"), XMIN, ALPHA, Column("alpha_se", "SE", ".3f"), KS),
-                *(N_TAIL, Column("tail_share", "Share", ".0%")),
-            ],
-            [],
-            "SE is the standard error of α at that x_min. A rival is another minimum of KS, at "
-            f"most {RIVAL_SLACK:g} times the best.",
-        ),
+        Table("tails", "The tails", MINIMUM, [], "SE is the standard error of α at that x_min."),
         _tail_rows,
+    ),
+    (
+        Table(
+            "rivals",
+            "Rival fits",
+            MINIMUM,
+            [],
+            f"Other minima of KS, at most {RIVAL_SLACK:g} times the best. --xmin picks one.",
+        ),
+        _rival_rows,
     ),
     (
         Table(
             "goodness",
             "Goodness of fit",
             [
-                *(P_VALUE, Column("p_value_se", "SE", ".4f")),
+                *(Column("p_value", "p", ".3g"), Column("p_value_se", "SE", ".4f")),
                 *(Column("replicates", "Replicates", ","), Column("verdict", "Verdict")),
             ],
             [],

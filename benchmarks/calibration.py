@@ -1,0 +1,104 @@
+"""Is the tail test honest? Run it on many samples whose true distribution is known.
+
+    python -m benchmarks.calibration [--samples 200] [--replicates 400] [NAME...]
+
+The samples come from NumPy's generators, not from the sampler that the test itself uses.
+"""
+
+import argparse
+from dataclasses import dataclass
+
+import numpy as np
+
+from leadstats import Histogram
+from leadstats.tails.alternatives import SIGNIFICANT, alternatives
+from leadstats.tails.assessment import verdict
+from leadstats.tails.bootstrap import goodness_of_fit, intervals
+from leadstats.tails.fit import fit_tail
+
+SIZE = 10_000
+FIXED_XMIN = 6
+
+
+def with_body(rng, alpha, xmin):
+    """A power law from `xmin` for a third of the sample, and a flat body below it."""
+    tail = np.empty(0, np.int64)
+    while len(tail) < SIZE / 2:
+        draws = rng.zipf(alpha, 4 * SIZE)
+        tail = np.append(tail, draws[draws >= xmin])
+    in_tail = rng.binomial(SIZE, 1 / 3)
+    return np.append(tail[:in_tail], rng.integers(1, xmin, SIZE - in_tail))
+
+
+def lognormal(rng, mu, sigma):
+    return np.ceil(rng.lognormal(mu, sigma, SIZE)).astype(np.int64)
+
+
+def cut_off(rng, alpha, scale):
+    draws = rng.zipf(alpha, 2 * SIZE)
+    return draws[rng.random(len(draws)) < np.exp(-draws / scale)][:SIZE]
+
+
+# Each world's true exponent, if it has one, and a way to draw a sample of it.
+WORLDS = {
+    "power law, α 2.5": (2.5, lambda rng: rng.zipf(2.5, SIZE)),
+    "power law, α 3.5": (3.5, lambda rng: rng.zipf(3.5, SIZE)),
+    "α 2 from 6, flat below": (2.0, lambda rng: with_body(rng, 2.0, 6)),
+    "lognormal, σ 1": (None, lambda rng: lognormal(rng, 1.0, 1.0)),
+    "lognormal, σ 2": (None, lambda rng: lognormal(rng, 0.3, 2.0)),
+    "cut-off": (None, lambda rng: cut_off(rng, 2.0, 100)),
+    "exponential": (None, lambda rng: rng.geometric(0.125, SIZE)),
+}
+
+
+@dataclass(frozen=True)
+class Trial:
+    p_value: float
+    covered: bool | None  # the interval holds the true exponent
+    outcome: str
+
+
+def trials(name, samples, replicates, xmin=None):
+    alpha, draw = WORLDS[name]
+
+    def trial(seed):
+        fit = fit_tail(Histogram.of(draw(np.random.default_rng(seed))), xmin)
+        goodness, covered = goodness_of_fit(fit, replicates, seed), None
+        if alpha and not xmin:
+            low, high = intervals(fit, replicates, seed).alpha_ci
+            covered = low <= alpha <= high
+        return Trial(goodness.p_value, covered, verdict(fit, goodness, alternatives(fit)).outcome)
+
+    return [trial(seed) for seed in range(samples)]
+
+
+def plausible(found):
+    return np.mean([trial.outcome == "plausible" for trial in found])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=WORLDS, metavar="NAME")
+    parser.add_argument("--samples", type=int, default=200)
+    parser.add_argument("--replicates", type=int, default=400)
+    args = parser.parse_args()
+    print(
+        "| Truth | p < 0.1 | p by fifths, % | Interval covers α | Plausible "
+        f"| Plausible with x_min fixed at {FIXED_XMIN} |\n|---|---|---|---|---|---|"
+    )
+    for name in args.names:
+        found = trials(name, args.samples, args.replicates)
+        fixed = trials(name, args.samples, args.replicates, FIXED_XMIN)
+        p_values = np.array([trial.p_value for trial in found])
+        fifths = np.histogram(p_values, 5, (0, 1))[0] / len(found)
+        covered = f"{np.mean([trial.covered for trial in found]):.0%}" if WORLDS[name][0] else ""
+        print(
+            f"| {name} | {np.mean(p_values < SIGNIFICANT):.0%} "
+            f"| {' '.join(f'{100 * share:.0f}' for share in fifths)} | {covered} "
+            f"| {plausible(found):.0%} | {plausible(fixed):.0%} |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
