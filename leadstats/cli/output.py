@@ -54,7 +54,7 @@ def _print(result: Result, form: str) -> None:
         sys.stdout.write("\n".join(map(visible, text.split("\n"))) if watched else text)
     sys.stdout.flush()
     if form in ("csv", "latex"):
-        tell(report.notes)
+        tell(filter(None, [*report.notes, report.conclusion]))
     if form in ("csv", "latex", "json"):
         tell(f"Warning: {warning}" for warning in report.warnings)
 

@@ -53,3 +53,4 @@ class Report:
     seed: int | None = None
     # Tables too long to show, which `Result.save` writes as files: stem, and how to get it.
     attachments: Mapping[str, Callable[[], "pl.DataFrame"]] = field(default_factory=dict)
+    conclusion: str = ""  # what to do: the first words of a page, and the last in a terminal

@@ -14,7 +14,7 @@ _OPENER = re.compile(r"^(?=[#+-])|^\d+(?=[.)]\s)")  # of a heading or a list ite
 def as_markdown(report: Report) -> str:
     blocks = [f"# {_escape(report.title)}"]
     blocks += [f"> **Warning.** {_escape(warning)}" for warning in report.warnings]
-    blocks += map(_paragraph, report.findings)
+    blocks += map(_paragraph, [report.conclusion, *report.findings])
     for table in report.tables:
         blocks += [f"## {_escape(table.title)}", _table(table), _paragraph(table.caption)]
     if report.notes:

@@ -47,6 +47,7 @@ class View:
             *([*_table(table, room)] for table in report.tables),
             [_prose(report.findings, room)] if report.findings else [],
             [_prose(report.notes, room, "dim")] if report.notes else [],
+            [_prose([report.conclusion], room, "bold")] if report.conclusion else [],
         ]
         for at, section in enumerate(filter(None, sections)):
             yield Group(*([Text()] if at else []), *section)

@@ -1,8 +1,9 @@
 """Long tables as Parquet or CSV files, written a batch at a time, whole or not at all."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
@@ -25,21 +26,28 @@ def check_table_path(path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
 
 
 def write_table(
-    table: "pl.DataFrame | pa.Table | pa.RecordBatchReader",
+    table: "pl.DataFrame | pa.Table | Iterator[pa.RecordBatch] | pa.RecordBatchReader",
     path: StrPath,
     inputs: Iterable[StrPath] = (),
 ) -> None:
     """Write Parquet, which keeps text exact, or CSV, in which no cell is a live formula."""
     check_table_path(path, inputs)
-    if not isinstance(table, pa.Table | pa.RecordBatchReader):
-        table = table.to_arrow()
-    batches = table.to_reader(BATCH) if isinstance(table, pa.Table) else table
+    batches = _reader(table)
     suffix = Path(path).suffix.lower()
     with replacing(path) as scratch:
         if suffix in _PARQUET:
             _write_parquet(batches, scratch)
         else:
             _write_text(batches, scratch, _SEPARATORS[suffix])
+
+
+def _reader(table: Any) -> pa.RecordBatchReader:
+    if isinstance(table, pa.RecordBatchReader):
+        return table
+    if isinstance(table, Iterator):
+        first = next(table)
+        return pa.RecordBatchReader.from_batches(first.schema, chain([first], table))
+    return (table if isinstance(table, pa.Table) else table.to_arrow()).to_reader(BATCH)
 
 
 def _write_parquet(batches: pa.RecordBatchReader, path: Path) -> None:

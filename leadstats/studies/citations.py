@@ -20,6 +20,9 @@ LU_2011 = (
     "Lü, L., Zhang, Y.-C., Yeung, C. H. and Zhou, T. (2011). Leaders in social networks, the "
     "Delicious case. PLoS ONE 6, e21202."
 )
+SEIDMAN_1983 = (
+    "Seidman, S. B. (1983). Network structure and minimum degree. Social Networks 5, 269–287."
+)
 ZHOU_2011 = (
     "Zhou, T., Medo, M., Cimini, G., Zhang, Z.-K. and Zhang, Y.-C. (2011). Emergence of scale-free "
     "leadership structure in social recommender systems. PLoS ONE 6, e20648."

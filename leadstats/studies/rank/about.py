@@ -27,6 +27,10 @@ TELLING = ((100_000, 2.0), (1_000, 8.0))  # the least that each follows, and tim
 FOLLOWING = 0.2  # the least share of users who do
 
 
+def heading(census: Census) -> str:
+    return f"{census.origin.name}: {census.users:,} users, {counted(census.links, 'link')}"
+
+
 def describe(census: Census) -> tuple[list[str], list[str]]:
     """Notes on how the input became this network, and warnings that it may be the wrong one."""
     notes, reading = [], census.origin.reading

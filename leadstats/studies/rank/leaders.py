@@ -9,24 +9,7 @@ from leadstats.ranking import Scores, order
 from leadstats.report.document import Cell, Column, Table
 from leadstats.report.text import listed
 from leadstats.runtime.arrays import Ints
-
-COLUMNS = {
-    column.key: column
-    for column in (
-        Column("followers", "Followers", ","),
-        Column("pagerank", "PageRank", "#.4g"),
-        Column("leaderrank", "LeaderRank", ",.2f"),
-        Column("weighted_leaderrank", "Weighted LeaderRank", ",.2f"),
-        Column("personalised_pagerank", "Personalised PageRank", "#.4g"),
-        Column("core", "Core", ","),
-    )
-}
-
-
-def label(ranking: str) -> str:
-    """A ranking's name as it stands within a sentence."""
-    heading = COLUMNS[ranking].heading
-    return heading if heading in ("PageRank", "LeaderRank") else heading[0].lower() + heading[1:]
+from leadstats.studies.rank.rankings import COLUMNS, label
 
 
 class _Shared(int):
@@ -102,8 +85,6 @@ class Leaders(Sequence[Leader]):
 
 def with_followers(census: Census, scores: Mapping[str, Scores]) -> dict[str, Scores]:
     """The follower count as a ranking, and then the others."""
-    if "followers" in scores:
-        return dict(scores)
     return {"followers": Scores.exact(census.followers), **scores}
 
 
@@ -125,7 +106,7 @@ def standings(census: Census, scores: Mapping[str, Scores], users: Ints) -> list
         Leader(
             ids[at],
             names[at],
-            {key: int(v[at]) if COLUMNS[key].format == "," else v[at] for key, v in values.items()},
+            {key: values[key][at] for key in scores},
             {key: places[key][at] for key in scores},
             [key for key in scores if tied[key][at]],
         )

@@ -1,0 +1,142 @@
+"""What `leadstats.evaluate` returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from leadstats.network.network import Census
+from leadstats.report.document import Cell, Column, Report, Table
+from leadstats.report.result import Result
+from leadstats.report.text import counted
+from leadstats.studies.evaluate import advice, figures
+from leadstats.studies.evaluate.experiments import HIGHEST_THRESHOLD, NOISE
+from leadstats.studies.evaluate.outcome import MATERIAL, Outcome
+from leadstats.studies.rank import about, rankings
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Evaluation(Result):
+    """Three tests of each ranking, and the recommendation that follows from them."""
+
+    network: Census
+    spreading: Outcome  # users reached
+    noise: Outcome  # places moved
+    fake_followers: Outcome  # places gained
+    threshold: float  # the epidemic threshold; infinite where nothing can travel two links
+    top: int  # the users who start each cascade
+    watched: int  # the top users whose moves under noise are measured
+    damping: float
+    seed: int
+
+    @property
+    def outcomes(self) -> dict[str, Outcome]:
+        return {key: getattr(self, key) for key in ("spreading", "noise", "fake_followers")}
+
+    @property
+    def recommended(self) -> str | None:
+        """The one ranking that is among the best in every test, if there is just one."""
+        unbeaten = advice.unbeaten(self.outcomes)
+        return unbeaten[0] if len(unbeaten) == 1 else None
+
+    def to_dict(self) -> dict[str, Any]:
+        details = {
+            "spreading": {"top": self.top, "threshold": self.threshold},
+            "noise": {"top": self.watched},
+        }
+        return {
+            **about.to_dict(self.network),
+            "damping": self.damping,
+            "seed": self.seed,
+            "rankings": list(self.spreading.rankings),
+            **{key: details.get(key, {}) | one.to_dict() for key, one in self.outcomes.items()},
+            "recommended": self.recommended,
+            "recommendation": advice.recommendation(self.outcomes),
+        }
+
+    def report(self) -> Report:
+        notes, warnings = about.describe(self.network)
+        if self.threshold > HIGHEST_THRESHOLD:
+            notes.append(
+                "This network is too sparse for items to spread far, so the probabilities are "
+                f"multiples of {HIGHEST_THRESHOLD} and not of its epidemic threshold."
+            )
+        return Report(
+            about.heading(self.network),
+            advice.findings(self.outcomes),
+            warnings,
+            self._tables(),
+            notes,
+            [figures.tests(self.spreading, self.noise, self.fake_followers)],
+            self._methods(),
+            rankings.references(self.spreading.rankings),
+            self.network.origin.paths,
+            self.seed,
+            conclusion=advice.recommendation(self.outcomes),
+        )
+
+    def _tables(self) -> list[Table]:
+        return [
+            _table(
+                "spreading",
+                f"Users reached from each ranking's top {self.top} (more is better)",
+                self.spreading,
+                [
+                    Column("probability", "Probability", "#.3g"),
+                    Column("of_threshold", "× threshold", ".2g"),
+                ],
+                "Each link passes the item from leader to follower with that probability. Means of "
+                f"{self.spreading.repeats:,} cascades; ± gives the 95% interval.",
+            ),
+            _table(
+                "noise",
+                f"Places that the top {self.watched} move when links change (fewer is better)",
+                self.noise,
+                [Column("links", "Links"), Column("share", "Share", ".0%")],
+                f"Links are chosen at random. Means of {self.noise.repeats:,} trials.",
+            ),
+            _table(
+                "fake_followers",
+                "Places that fake followers buy (fewer is better)",
+                self.fake_followers,
+                [Column("place", "From place", ","), Column("fakes", "Fakes", ",")],
+                "Each fake is a new user who follows only the buyer. Means of the "
+                f"{counted(self.fake_followers.repeats, 'user')} nearest that place.",
+            ),
+        ]
+
+    def _methods(self) -> list[str]:
+        low, *_, high = (one["probability"] for one in self.spreading.conditions)
+        return [
+            rankings.method(self.network, self.spreading.rankings, self.damping),
+            "The rankings were put to three tests, adapted from Lü et al. (2011).",
+            f"First, each ranking's top {self.top} users jointly started "
+            f"{self.spreading.repeats:,} independent cascades from leaders to followers at each of "
+            f"{len(self.spreading.conditions)} probabilities from {low:.3g} to {high:.3g} (the "
+            f"mean-field epidemic threshold is {self.threshold:.3g}), with the same random numbers "
+            "for every ranking.",
+            f"Second, {NOISE:.0%} of the links were removed, or as many added, at random, "
+            f"{self.noise.repeats:,} times each, and the mean change of place of the top "
+            f"{self.watched} users was recorded.",
+            "Third, users at the same places of each ranking were given new followers who follow "
+            "nobody else, and the places gained were recorded.",
+            "Within each test, results were divided by each condition's mean and averaged over the "
+            "conditions. One ranking counts as better than another where they differ by "
+            f"{MATERIAL:.0%} or more and a paired t-test rejects equality at 5%, with Bonferroni's "
+            "correction for the pairs.",
+        ]
+
+
+def _table(
+    name: str, title: str, outcome: Outcome, conditions: Sequence[Column], caption: str
+) -> Table:
+    columns, digits = list(conditions), ",.0f" if outcome.means.min() >= 100 else ",.1f"
+    for key in outcome.rankings:
+        columns += [Column(key, rankings.COLUMNS[key].heading, digits)]
+        columns += [Column(f"{key}_margin", "±", digits)]
+    rows = []
+    for at, condition in enumerate(outcome.conditions):
+        row: list[Cell] = [condition[column.key] for column in conditions]
+        for estimate in zip(outcome.means[at], outcome.margins[at], strict=True):
+            row += estimate
+        rows.append(row)
+    return Table(name, title, columns, rows, caption)

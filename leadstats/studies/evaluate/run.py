@@ -1,0 +1,79 @@
+"""`leadstats.evaluate`."""
+
+from functools import partial
+from typing import Any, Unpack
+
+import numpy as np
+
+from leadstats.network import needs
+from leadstats.network.network import Network
+from leadstats.ranking import solve
+from leadstats.ranking.engines import local_engine
+from leadstats.ranking.measures import DAMPING
+from leadstats.runtime import memory
+from leadstats.runtime.options import ReadOptions
+from leadstats.runtime.threads import use_threads
+from leadstats.studies.evaluate.experiments import NOISE, WATCHED, Bench
+from leadstats.studies.evaluate.result import Evaluation
+from leadstats.studies.inputs import read_network
+from leadstats.studies.rank.leaders import with_followers
+from leadstats.studies.rank.rankings import check_options, chosen_measures
+
+
+def evaluate(
+    source: Any,
+    *,
+    top: int = 20,
+    damping: float = DAMPING,
+    weighted_leaderrank: bool = False,
+    replicates: int | None = None,
+    trials: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    **reading: Unpack[ReadOptions],
+) -> Evaluation:
+    """Test follower count, PageRank and LeaderRank on a network, and recommend one, or none.
+
+    Three things are measured: how far an item spreads from each ranking's `top` users, over
+    `replicates` cascades; how far its top users move when links are removed or added at random,
+    over `trials` networks; and how many places fake followers buy. By default a small network
+    gets 500 replicates and 20 trials, and a large one as few as 30 and 3.
+    """
+    check_options(
+        damping, top=(top, 1), replicates=(replicates, 2), trials=(trials, 2), seed=(seed, 0)
+    )
+    with use_threads(threads):
+        network = read_network(source, **reading)
+        _check_memory(network)
+        replicates = replicates or int(np.clip(50_000_000 // network.users, 30, 500))
+        trials = trials or int(np.clip(20_000_000 // network.links, 3, 20))
+        top, watched = (min(count, network.users // 2) for count in (top, WATCHED))
+
+        engine = local_engine(network, "native")
+        measures_of = partial(
+            chosen_measures, damping=damping, weighted_leaderrank=weighted_leaderrank
+        )
+        scores = with_followers(network, solve(engine, measures_of(network)))
+        bench = Bench(network, engine, measures_of, scores)
+        threshold, (cascades, changes) = bench.threshold(), np.random.default_rng(seed).spawn(2)
+        return Evaluation(
+            network,
+            spreading=bench.spread(top, threshold, replicates, cascades),
+            noise=bench.disturb(watched, trials, changes),
+            fake_followers=bench.cheat(damping),
+            threshold=threshold,
+            top=top,
+            watched=watched,
+            damping=damping,
+            seed=seed,
+        )
+
+
+def _check_memory(network: Network) -> None:
+    """A changed copy of the links lies beside them, and a second set of scores."""
+    link = needs.BYTES_PER_LINK + needs.BYTES_PER_WEIGHT * (network.weights is not None)
+    memory.require(
+        network.links * (link + 1 + 60 * NOISE) + network.users * (needs.BYTES_PER_USER + 50),
+        f"Evaluating {network.origin.name}, beside the network itself,",
+        "Use a larger machine.",
+    )

@@ -1,0 +1,78 @@
+"""The rankings that a study asks for, their names, and how a paper would describe them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from numbers import Integral
+
+from leadstats.errors import InputError
+from leadstats.network.network import Census
+from leadstats.ranking import measures
+from leadstats.ranking.measures import Measure
+from leadstats.report.document import Column
+from leadstats.report.text import listed
+from leadstats.studies import citations
+
+COLUMNS = {
+    column.key: column
+    for column in (
+        Column("followers", "Followers", ","),
+        Column("pagerank", "PageRank", "#.4g"),
+        Column("leaderrank", "LeaderRank", ",.2f"),
+        Column("weighted_leaderrank", "Weighted LeaderRank", ",.2f"),
+        Column("personalised_pagerank", "Personalised PageRank", "#.4g"),
+        Column("core", "Core", ","),
+    )
+}
+
+# Each ranking in a methods paragraph, and the reference that this calls for.
+_METHODS = {
+    "followers": ("their number of followers", None),
+    "pagerank": ("PageRank (Brin and Page 1998) with damping {damping:g}", citations.BRIN_1998),
+    "leaderrank": ("LeaderRank (Lü et al. 2011)", citations.LU_2011),
+    "weighted_leaderrank": ("weighted LeaderRank (Li et al. 2014) with α = 1", citations.LI_2014),
+    "personalised_pagerank": ("PageRank that restarts at {around}", None),
+    "core": ("k-core number (Seidman 1983)", citations.SEIDMAN_1983),
+}
+
+
+def label(ranking: str) -> str:
+    """A ranking's name as it stands within a sentence."""
+    heading = COLUMNS[ranking].heading
+    if ranking in ("followers", "core"):
+        return "follower count" if ranking == "followers" else "core number"
+    return heading if " " not in heading else heading[0].lower() + heading[1:]
+
+
+def check_options(damping: float, **counts: tuple[int | None, int]) -> None:
+    """Refuse bad options before the input is read. Each count comes with its least value."""
+    if not 0 < damping < 1:
+        raise InputError(f"--damping must lie between 0 and 1, both excluded, not {damping}.")
+    for option, (count, least) in counts.items():
+        if count is not None and not (isinstance(count, Integral) and count >= least):
+            raise InputError(f"--{option} must be a whole number of {least} or more, not {count}.")
+
+
+def chosen_measures(
+    census: Census, damping: float, weighted_leaderrank: bool, around: Sequence[int] = ()
+) -> list[Measure]:
+    chosen = [measures.pagerank(census, damping), measures.leaderrank(census)]
+    if weighted_leaderrank:
+        chosen.append(measures.weighted_leaderrank(census))
+    if around:
+        personalised = measures.pagerank(census, damping, around)
+        chosen.append(replace(personalised, name="personalised_pagerank"))
+    return chosen
+
+
+def method(census: Census, rankings: Collection[str], damping: float, around: str = "") -> str:
+    """The network and its rankings, for a methods paragraph."""
+    ways = [_METHODS[key][0].format(damping=damping, around=around) for key in rankings]
+    weighted = "" if census.strength is None else "weighted "
+    return (
+        f"The network has {census.users:,} users and {census.links:,} distinct {weighted}links, "
+        f"self-follows excluded. Users were ranked by {listed(ways)}."
+    )
+
+
+def references(rankings: Collection[str]) -> list[str]:
+    return [reference for key in rankings if (reference := _METHODS[key][1])]
