@@ -1,7 +1,7 @@
 """Small tools for columns of cells, and the reading of numbers that are not ids."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from leadstats.errors import InputError
 from leadstats.readers.table import quote
-from leadstats.runtime.arrays import Floats, Ints
+from leadstats.runtime.arrays import Bools, Floats, Ints, to_numpy
 
 NUMBER = re.compile(
     r"[-+]?([0-9]+([.,' \xa0\u202f][0-9]{3})*([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?"
@@ -22,6 +22,26 @@ MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "No
 
 def is_text(stored: pa.DataType) -> bool:
     return bool(pa.types.is_string(stored) or pa.types.is_large_string(stored))
+
+
+def text_array(cells: Sequence[str | bytes | None]) -> pa.Array:
+    """Text in which empty cells are null. `pa.array` would spend 0.3 s importing pandas."""
+    encoded = [
+        cell.encode(errors="backslashreplace") if isinstance(cell, str) else cell or b""
+        for cell in cells
+    ]
+    sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
+    buffers = np.packbits(sizes > 0, bitorder="little"), np.append(0, sizes.cumsum())
+    return pa.Array.from_buffers(
+        pa.large_string(), len(sizes), [*map(pa.py_buffer, (*buffers, b"".join(encoded)))]
+    )
+
+
+def mask(flags: pa.Array) -> Bools:
+    """Arrow's booleans as NumPy's, with null as false."""
+    found = np.zeros(len(flags), bool)
+    found[to_numpy(pc.indices_nonzero(flags))] = True
+    return found
 
 
 def first_true(flags: Any) -> int | None:
@@ -51,7 +71,7 @@ def bytes_of(text: pa.Array) -> NDArray[np.uint8]:
 
 def digits(integers: pa.Array) -> int:
     """How many characters it takes to print these integers."""
-    values = np.from_dlpack(integers.drop_null() if integers.null_count else integers)
+    values = to_numpy(integers.drop_null() if integers.null_count else integers)
     total = len(values)
     if values.min(initial=0) < 0:
         total += int(np.count_nonzero(values < 0))
@@ -63,8 +83,18 @@ def digits(integers: pa.Array) -> int:
     return total + sum(int(np.count_nonzero(values >= 10**power)) for power in powers)
 
 
-def numbers(column: pa.Array, place: Callable[[int], str], what: str) -> Floats:
-    """A column of finite numbers of 0 or more, each of which is a `what`. Missing ones are NaN."""
+def numbers(
+    column: pa.Array,
+    place: Callable[[int], str],
+    what: str,
+    *,
+    signed: bool = False,
+    whole: bool = False,
+) -> Floats:
+    """A column of finite numbers, each of which is a `what`. Missing ones are NaN.
+
+    Only `signed` ones may be negative. Where they are to be `whole`, 1,234 is not ambiguous.
+    """
     if pa.types.is_dictionary(column.type):
         column = column.dictionary_decode()
     try:
@@ -74,16 +104,15 @@ def numbers(column: pa.Array, place: Callable[[int], str], what: str) -> Floats:
     except pa.ArrowNotImplementedError as error:
         raise InputError(f"{place(0)}: a {what} must be a number, not {column.type}.") from error
     except pa.ArrowInvalid:
-        floats = _spelled(column.cast(pa.large_string()), place, what)
-    values: Floats = floats.to_numpy(zero_copy_only=False)
-    if (row := first_true((values < 0) | np.isinf(values))) is not None:
-        raise InputError(
-            f"{place(row)}: the {what} {quote(column[row])} must be finite and not negative."
-        )
+        floats = _spelled(column.cast(pa.large_string()), place, what, whole)
+    values: Floats = np.asarray(floats) if floats.null_count else to_numpy(floats)
+    if (row := first_true(np.isinf(values) | ((values < 0) & (not signed)))) is not None:
+        fault = "infinite" if np.isinf(values[row]) else "negative"
+        raise InputError(f"{place(row)}: the {what} {quote(column[row])} must not be {fault}.")
     return values
 
 
-def _spelled(text: pa.Array, place: Callable[[int], str], what: str) -> pa.Array:
+def _spelled(text: pa.Array, place: Callable[[int], str], what: str, whole: bool) -> pa.Array:
     """Numbers with decimal commas, or with marks between the thousands."""
     text = pc.if_else(pc.is_in(text, pa.array(MISSING, text.type)), None, text)
     plain = pc.replace_substring_regex(text, r"[' \x{a0}\x{202f}]([0-9]{3})", r"\1")
@@ -95,7 +124,7 @@ def _spelled(text: pa.Array, place: Callable[[int], str], what: str) -> pa.Array
     european = matches(r"([0-9]+|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]+)?")
     if (row := first_true(pc.invert(pc.or_(english, european)))) is not None:
         raise InputError(f"{place(row)}: the {what} {quote(text[row])} is not a number.")
-    if not english.false_count and (european.false_count or what != "weight"):
+    if not english.false_count and (european.false_count or whole):
         return pc.replace_substring(plain, ",", "").cast(pa.float64())
     if english.false_count and not european.false_count:
         plain = pc.replace_substring(plain, ".", "")

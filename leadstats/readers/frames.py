@@ -1,7 +1,6 @@
 """Tables that are already in memory, and Arrow files, which map into it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from leadstats.errors import InputError
+from leadstats.readers.cells import text_array
 from leadstats.readers.sources import Source, decoding
 from leadstats.readers.table import (
     HEAD_ROWS,
@@ -97,28 +97,34 @@ def _of_rows(rows: Sequence[Any]) -> Table:
 
 
 def _of_columns(columns: Sequence[Any], names: Sequence[object] | None = None) -> Table:
-    arrays = [to_arrow(column) for column in columns]
+    arrays = [to_column(column) for column in columns]
     if len({len(array) for array in arrays}) > 1:
         raise InputError("The table's columns differ in length.")
     labels = [str(name) for name in names or range(len(arrays))]
     return arrow_table("the table", pa.table(arrays, names=labels), headed=names is not None)
 
 
-def to_arrow(column: Any) -> Any:
+def to_column(column: Any) -> Any:
     """A column in Arrow's form: as text where its values are mixed, or too large for int64."""
     if isinstance(column, pa.Array | pa.ChunkedArray):
         return column
+    tuples = isinstance(column, list) and any(isinstance(one, tuple) for one in column[:1])
     try:
-        return pa.array(column, from_pandas=True)
+        array = pa.array(column, from_pandas=True)
+        return _spelled(column) if pa.types.is_nested(array.type) and tuples else array
     except (pa.ArrowException, OverflowError, TypeError, ValueError):
-        return pa.array([_spell(value) for value in column], pa.large_string())
+        return _spelled(column)
+
+
+def _spelled(column: Any) -> pa.Array:
+    return text_array([_spell(value) for value in column])
 
 
 def _spell(value: object) -> str | None:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     absent = value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>", "NaT"))
-    return None if absent else str(value).encode(errors="backslashreplace").decode()
+    return None if absent else str(value)
 
 
 def open_arrow(source: Source) -> Table:
@@ -134,4 +140,4 @@ def open_arrow(source: Source) -> Table:
             if mapped.read_at(4, mapped.size() - 4) != bytes(4) or mapped.tell() < mapped.size():
                 raise EOFError("the stream has no end")
         data.validate(full=True)
-        return replace(arrow_table(source.name, data))
+        return arrow_table(source.name, data)

@@ -86,7 +86,7 @@ def _tally(values: Floats, counts: Floats) -> tuple[Floats, Floats]:
 
 
 def _whole(column: pa.Array, place: Callable[[int], str], what: str) -> Floats:
-    values = numbers(column, place, what)
+    values = numbers(column, place, what, whole=True)
     row = first_true((values > np.floor(values)) | (values >= limits.COUNT))
     if row is None and is_text(column.type):  # 1.000 among 12 and 999 is a thousand, or is it?
         dotted = pc.match_substring_regex(column, r"^[1-9][0-9]{0,2}\.000$")
@@ -174,7 +174,7 @@ def _counts_of_users(table: Table, user: int, count: int) -> bool:
 
 def _shaped_like_histogram(table: Table, first: int, second: int) -> bool:
     try:
-        values, counts = (numbers(table.head[i], str, "count") for i in (first, second))
+        values, counts = (numbers(table.head[i], str, "count", whole=True) for i in (first, second))
     except InputError:
         return False
     if len(values) < TELLING_ROWS or not np.all(np.diff(values) > 0):

@@ -15,7 +15,7 @@ from leadstats.errors import InputError
 from leadstats.network.links import IdsWidened
 from leadstats.readers import limits
 from leadstats.readers.cells import MISSING, NUMBER, bytes_of, digits, first_true, is_text, lengths
-from leadstats.readers.table import Rows, Table, quote
+from leadstats.readers.table import Rows, Table, contiguous, quote
 
 Place = Callable[[int], str]
 
@@ -43,7 +43,7 @@ class _TooNarrowError(Exception):
 class IdRules:
     """Gives every id of some columns one kind, which widens when an id does not fit it.
 
-    `convert` then raises `IdsWidened`, and the caller starts its pass again.
+    `IdsWidened` is then raised, and the caller starts its pass again.
     """
 
     kind: Kind
@@ -58,22 +58,21 @@ class IdRules:
             return cls(Kind.SIGNED if numeric and all(numeric) else Kind.TEXT, written=True)
         kinds = {_kind(table, i, stored) for i in columns for stored in table.types[i]}
         if Kind.TEXT in kinds or kinds in ({Kind.SIGNED}, {Kind.UNSIGNED}):
-            return cls(Kind.TEXT if Kind.TEXT in kinds else kinds.pop() or Kind.SIGNED, False)
+            return cls(max(filter(None, kinds), default=Kind.SIGNED), written=False)
         rules = cls(Kind.SIGNED, written=False)
         while True:  # the types leave it open, so the values decide
             try:
                 for rows in table.read(columns):
-                    rules.convert(rows)
+                    rules.fixed()(rows)
                 return rules
             except IdsWidened:
                 continue
 
-    def convert(self, rows: Rows) -> list[pa.Array]:
-        """Each column as ids of the kind in force. Missing ones are null."""
-        return self.fixed()(rows)
-
     def fixed(self) -> Callable[[Rows], list[pa.Array]]:
-        """`convert` for one pass: it keeps to today's kind, even once another part widens it."""
+        """For one pass, the function that makes ids of each column. Missing ones are null.
+
+        It keeps to the present kind, even once another part has widened it.
+        """
         return _Pass(self, self.kind)
 
 
@@ -106,6 +105,22 @@ class _Pass:
             return column.cast(wanted)
         except pa.ArrowInvalid:
             raise _TooNarrowError(Kind(self.kind + 1)) from None
+
+
+def exact_ids(column: pa.Array, place: str) -> pa.Array:
+    """The ids of a graph's vertices: integers if every one is, or is written as, an integer."""
+    column = contiguous(pa.chunked_array([column]) if isinstance(column, pa.Array) else column)
+    if pa.types.is_floating(column.type) or pa.types.is_integer(column.type):
+        column = _plain(column, lambda _row: place)
+    else:
+        column = column.cast(pa.large_string())
+        found = (_plainly_written(column, wanted) for wanted in (pa.int64(), pa.uint64()))
+        column = next((numbers for numbers in found if numbers is not None), column)
+    if column.null_count or pc.count_distinct(column).as_py() < len(column):
+        raise InputError(f"{place} has users whose ids are empty, or print alike as 1 and '1' do.")
+    if is_text(column.type):
+        return _checked_text(column, lambda _row: place, written=False)
+    return column if column.type == pa.uint64() else column.cast(pa.int64())
 
 
 def _kind(table: Table, column: int, stored: pa.DataType) -> Kind | None:

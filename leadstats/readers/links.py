@@ -12,9 +12,9 @@ from leadstats.errors import InputError
 from leadstats.network.links import Batch, IdsWidened, Links, Part
 from leadstats.network.origin import Origin, Reading
 from leadstats.readers.cells import first_true, numbers
-from leadstats.readers.direction import find_ends
+from leadstats.readers.direction import cells, find_ends
 from leadstats.readers.ids import IdRules
-from leadstats.readers.table import Rows, RowsPart, Table, quote
+from leadstats.readers.table import HEAD_ROWS, Rows, RowsPart, Table, fold, quote
 from leadstats.runtime.options import ReadOptions
 
 Convert = Callable[[Rows], list[pa.Array]]
@@ -28,6 +28,8 @@ def table_links(table: Table, name: str, options: ReadOptions) -> Links:
             f"{table.name} has one column, and a link needs two, separated by a comma, tab, "
             "semicolon, pipe or blanks. For one number a row, use --input values."
         )
+    if options.get("follower") is None and options.get("leader") is None:
+        _refuse_other_shapes(table)
     chosen = options.get("weight")
     weight = None if chosen is None else table.find(chosen, "--weight")
     ends = find_ends(table, options, weight)
@@ -44,8 +46,41 @@ def table_links(table: Table, name: str, options: ReadOptions) -> Links:
     links = Links(parts, Origin(name), table.rows, table.rereads_fast, weight is not None)
     follower, leader = _first_link(table, columns, rules, links)
     reading = Reading(follower, leader, ends.basis, ends.reverse)
-    origin = Origin(name, table.paths, reading, table.notes)
-    return replace(links, origin=origin, mutual=bool(options.get("mutual")))
+    origin = Origin(name, table.paths, reading, table.notes + _unused_weights(table, weight))
+    mutual = bool(options.get("mutual")) or table.mutual or _typed_undirected(table)
+    return replace(links, origin=origin, mutual=mutual)
+
+
+def _refuse_other_shapes(table: Table) -> None:
+    """Refuse the tables of a network whose first two columns are not its links."""
+    size = len(table.head[0])
+    square = table.width > 3 and (table.width - size in (0, 1) or HEAD_ROWS <= size < table.width)
+    if square:
+        body = [cell for i in range(1, min(table.width, 50)) for cell in cells(table, i)]
+        square = sum(cell in ("0", "0.0", "1", "1.0") for cell in body) > 0.8 * len(body) > 0
+    for found, what in [
+        (square, "looks like an adjacency matrix"),
+        (table.ragged, "looks like adjacency lists, with rows of many lengths"),
+        (table.bipartite, "is bipartite, so one number stands for different things"),
+    ]:
+        if found:
+            raise InputError(
+                f"{table.name} {what}. Save it with a row for each link or, if it has that "
+                "already, say --follower 1 --leader 2."
+            )
+
+
+def _unused_weights(table: Table, weight: int | None) -> tuple[str, ...]:
+    columns = [i for i, name in enumerate(table.header or ()) if fold(name) == "weight"]
+    if weight is not None or not columns or set(cells(table, columns[0])) <= {"1", "1.0", "True"}:
+        return ()
+    return ("The links' weights were not used. To use them: --weight weight",)
+
+
+def _typed_undirected(table: Table) -> bool:
+    """Whether a column Type says Undirected, as in Gephi's tables of edges."""
+    columns = [i for i, name in enumerate(table.header or ()) if fold(name) == "type"]
+    return bool(columns) and set(map(fold, cells(table, columns[0]))) == {"undirected"}
 
 
 def _batch(part: RowsPart, convert: Convert) -> Batch:

@@ -13,6 +13,7 @@ import tempfile
 import weakref
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
@@ -55,11 +56,13 @@ def decoding(name: str, *errors: type[BaseException]) -> Iterator[None]:
     """Turn a library's complaint about a file's bytes into a message that names the file."""
     try:
         yield
-    except (InputError, MemoryError):
+    except InputError:
         raise
     except PermissionError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from error
     except (*DAMAGE, *errors) as error:
+        if isinstance(error, MemoryError) and MemoryError not in errors:
+            raise
         cause = str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__
         raise InputError(f"Cannot read {name}: it is cut off or damaged ({cause}).") from error
 
@@ -73,6 +76,7 @@ class Source:
     size: int  # as stored, before any unpacking
     path: Path | None = None  # where these very bytes lie, if they do
     container: Path | None = None  # the user's file that they came from
+    sheet: str | None = None  # of a workbook
 
     @cached_property
     def start(self) -> bytes:
@@ -186,7 +190,9 @@ def _unpack(source: Source, member: str | None = None, depth: int = 0) -> list[S
     with decoding(source.name, ValueError, NotImplementedError):
         members = lister(source)
     if "[Content_Types].xml" in members or "mimetype" in members:  # a workbook, not an archive
-        return [source]
+        for name in members:  # its library unpacks without a limit
+            deque(replace(source, opener=members[name]).blocks(), 0)
+        return [replace(source, sheet=member)]
     return [
         found
         for name in _choose(source.name, sorted(members), member)
@@ -250,8 +256,7 @@ def _tar_members(source: Source) -> dict[str, Opener]:
         rest = archive.fileobj.read(1 << 20)  # type: ignore[union-attr]
         if not rest or any(rest):
             raise EOFError("the archive has no end")
-    for _ in stream.blocks:  # the checksum of a compressed archive comes last
-        pass
+    deque(stream.blocks, 0)  # the checksum of a compressed archive comes last
     return members
 
 

@@ -29,8 +29,7 @@ RowsPart = Callable[[], Rows]
 class Table:
     """A table that can be read any number of times, a part at a time. Columns count from 0.
 
-    Where `types` is None the format has none, and cells come as trimmed text; a part whose cells
-    are all plainly written integers may give them as int64 instead.
+    Where `types` is None the format has none, and cells come as trimmed text.
     """
 
     name: str  # for messages
@@ -42,6 +41,9 @@ class Table:
     rows: int | None = None  # where known before reading
     rereads_fast: bool = False
     notes: tuple[str, ...] = ()
+    mutual: bool = False  # the file says that its network is undirected
+    bipartite: bool = False  # or that its two columns number different things
+    ragged: bool = False  # its rows have many different lengths
     metadata: Sequence[Mapping[bytes, bytes]] = ()  # the footer of each Parquet file
 
     @property

@@ -36,7 +36,29 @@ WORDS = {
 MEANINGS = {word: meaning for meaning, words in WORDS.items() for word in words.split()}
 # Words that say only that a column holds users, as in "follower_screen_name".
 FILLERS = frozenset(
-    ["id", "ids", "uid", "user", "userid", "username", "name", "screen", "screenname", "handle", "node", "nodeid", "vertex", "account", "acct", "person", "member", "did", "str", "login", "the"]
+    [
+        "id",
+        "ids",
+        "uid",
+        "user",
+        "userid",
+        "username",
+        "name",
+        "screen",
+        "screenname",
+        "handle",
+        "node",
+        "nodeid",
+        "vertex",
+        "account",
+        "acct",
+        "person",
+        "member",
+        "did",
+        "str",
+        "login",
+        "the",
+    ]
 )
 COUNTING = frozenset(["count", "counts", "num", "number", "n", "no", "total"])
 

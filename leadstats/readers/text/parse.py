@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from leadstats.errors import InputError
-from leadstats.readers.cells import bytes_of, first_true, lengths
+from leadstats.readers.cells import bytes_of, first_true, lengths, mask, text_array
 from leadstats.readers.table import Rows, contiguous, quote
 from leadstats.readers.text.blocks import Block, unix_lines
 from leadstats.readers.text.fields import BLANKS, split
@@ -77,12 +77,8 @@ def _well_quoted(data: bytes, delimiter: str) -> bool:
     """Whether every field that opens with a quote closes with one, so that none swallows rows."""
     stop = rf"\x{ord(delimiter):02x}\r\n"
     field = rf'"([^"]|"")*"| *([^" {stop}][^{stop}]*)?'
-    whole = pa.array([data], pa.binary())
+    whole = text_array([data])
     return bool(pc.match_substring_regex(whole, rf"\A(({field})[{stop}])*\z")[0].as_py())
-
-
-def _mask(flags: pa.Array) -> Bools:
-    return np.asarray(flags.fill_null(False))
 
 
 def _comments(first: pa.Array, shapely: Bools | bool, layout: Layout) -> Bools:
@@ -90,10 +86,10 @@ def _comments(first: pa.Array, shapely: Bools | bool, layout: Layout) -> Bools:
     raw = bytes_of(first)
     if not ((raw == ord("#")).any() or (raw == ord("%")).any()):
         return np.zeros(len(first), bool)
-    marked = _mask(pc.or_(pc.starts_with(first, "#"), pc.starts_with(first, "%")))
+    marked = mask(pc.or_(pc.starts_with(first, "#"), pc.starts_with(first, "%")))
     if not layout.marks_are_data:
         return marked
-    return marked & ~(shapely & _mask(pc.match_substring_regex(first, r"^[#%][^\s#%]")))
+    return marked & ~(shapely & mask(pc.match_substring_regex(first, r"^[#%][^\s#%]")))
 
 
 def _headers(chosen: Sequence[pa.Array], layout: Layout, columns: Sequence[int]) -> Bools:
@@ -101,7 +97,7 @@ def _headers(chosen: Sequence[pa.Array], layout: Layout, columns: Sequence[int])
     same = np.full(len(chosen[0]), layout.header is not None)
     for cells, column in zip(chosen, columns, strict=True):
         if layout.header and same.any():
-            same &= _mask(pc.equal(cells, layout.header[column]))
+            same &= mask(pc.is_in(cells, text_array([layout.header[column]]).cast(cells.type)))
     return same
 
 
@@ -138,7 +134,7 @@ def _ragged(
     )
     beyond = np.minimum(starts + layout.width, offsets[1:])
     if layout.exact and (extra := kept & (filled[offsets[1:]] > filled[beyond])).any():
-        remark = _mask(pc.match_substring_regex(cells(layout.width), "^[#%]"))
+        remark = mask(pc.match_substring_regex(cells(layout.width), "^[#%]"))
         refuse(
             extra & ~remark,
             f"more than the table's {layout.width} fields. Put quotes around a cell that holds "

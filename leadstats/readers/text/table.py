@@ -1,22 +1,28 @@
 """A delimited text file as a table."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
-import pyarrow as pa
-
+from leadstats.readers.cells import text_array
+from leadstats.readers.header import filled_width
 from leadstats.readers.sources import Source
 from leadstats.readers.table import HEAD_ROWS, RowsPart, Table
 from leadstats.readers.text.blocks import Text, unix_lines
 from leadstats.readers.text.layout import MARKS, find_layout
 from leadstats.readers.text.parse import parse
 
+# As KONECT and SNAP say it.
+UNDIRECTED = r"(?mi)^(% *sym\b|# *undirected graph)"
+BIPARTITE = r"(?m)^% *bip\b"
+
 
 def open_text(source: Source, encoding: str | None, wanted: Collection[str]) -> Table:
     text = Text(source, encoding)
-    layout = find_layout(source.name, _first_lines(text), wanted)
+    lines = _first_lines(text)
+    layout = find_layout(source.name, lines, wanted)
     head = [
-        pa.array([(row[i] or None) if i < len(row) else None for row in layout.head], pa.string())
+        text_array([row[i] if i < len(row) else None for row in layout.head])
         for i in range(layout.width)
     ]
 
@@ -28,7 +34,17 @@ def open_text(source: Source, encoding: str | None, wanted: Collection[str]) -> 
                 yield partial(parse, block, skip, layout, columns)
             skip = max(0, skip - lines)
 
-    return Table(source.name, layout.header, head, parts, notes=layout.notes)
+    preamble = "\n".join(lines[: min(layout.first_line, 10)])
+    return Table(
+        source.name,
+        layout.header,
+        head,
+        parts,
+        notes=layout.notes,
+        mutual=bool(re.search(UNDIRECTED, preamble)),
+        bipartite=bool(re.search(BIPARTITE, preamble)),
+        ragged=len({filled_width(row) for row in layout.head}) > 4 and layout.header is None,
+    )
 
 
 def _first_lines(text: Text) -> list[str]:

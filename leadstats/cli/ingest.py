@@ -1,0 +1,29 @@
+"""Convert any input to Parquet, or to GraphML with its scores for Gephi.
+
+leadstats ingest twitter_rv.net.gz --direction leader-follower -o twitter.parquet
+leadstats ingest follows.csv --names users.csv -o follows.graphml
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from leadstats.cli import options
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "source", metavar="INPUT", help="a file, folder, pattern or catalogue name, or - for a pipe"
+    )
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="OUT", help="a .parquet or .graphml file to write"
+    )
+    options.add_threads(parser)
+    options.add_reading(parser)
+    options.add_format(parser)
+
+
+def run(args: Namespace) -> None:
+    from leadstats.cli import output
+    from leadstats.studies.ingest import ingest
+
+    result = ingest(args.source, args.output, threads=args.threads, **options.reading(args))
+    output.show(result, args)

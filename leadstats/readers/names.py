@@ -1,0 +1,50 @@
+"""A table of ids and the names to show for them."""
+
+import pyarrow as pa
+
+from leadstats.errors import InputError
+from leadstats.network.links import IdsWidened
+from leadstats.readers.direction import counts_rows, named
+from leadstats.readers.ids import IdRules
+from leadstats.readers.table import Table, fold
+from leadstats.readers.vocabulary import Meaning, words
+
+HANDLES = ("handle", "screenname", "username", "label", "name", "displayname", "login", "acct")
+SCHEMA = pa.schema({"user": pa.large_string(), "name": pa.large_string()})
+
+
+def read_names(table: Table) -> pa.Table:
+    """Text columns `user` and `name`, each id spelled as it is among links."""
+    if table.width < 2:
+        raise InputError(
+            f"{table.name}: --names needs two columns, an id and a name. {table.describe()}"
+        )
+    user, name = _columns(table)
+    rules = IdRules.of(table, [user])
+    while True:
+        convert = rules.fixed()
+        try:
+            ids = [convert(rows)[0].cast(pa.large_string()) for rows in table.read([user])]
+            break
+        except IdsWidened:
+            continue
+    try:
+        names = [rows.columns[0].cast(pa.large_string()) for rows in table.read([name])]
+    except pa.ArrowException as error:
+        raise InputError(f"{table.name}: column {table.label(name)!r} is not text.") from error
+    columns = [pa.chunked_array(chunks, pa.large_string()) for chunks in (ids, names)]
+    return pa.table(columns, schema=SCHEMA).drop_null().combine_chunks()
+
+
+def _columns(table: Table) -> tuple[int, int]:
+    """The id and the name: by their headings, else the first two columns."""
+    header = table.header or ("",) * table.width
+    free = list(range(table.width))
+    numbered = table.width > 2 and table.header and counts_rows(table, 0)
+    if numbered and 0 in named(table, Meaning.ROW) and words(header[0]) != ["id"]:
+        free.remove(0)
+    ids = [i for i in free if {"id", "uid", "userid", "did"} & {*words(header[i])}]
+    handles = [i for wanted in HANDLES for i in free if fold(header[i]) == wanted]
+    users = [i for i in named(table, Meaning.USER) if i not in handles]
+    user = (ids or users or [i for i in free if i not in handles] or free)[0]
+    return user, next(i for i in handles + free if i != user)

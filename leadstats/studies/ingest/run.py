@@ -1,0 +1,113 @@
+"""Convert an input once, so that every later command reads it quickly and with no options."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any, Unpack
+
+from leadstats.errors import InputError
+from leadstats.network import convert
+from leadstats.network.histogram import Histogram
+from leadstats.network.links import Batch, Links
+from leadstats.network.network import Network
+from leadstats.readers.cells import is_text
+from leadstats.readers.ingested import Written, write_links
+from leadstats.readers.table import PART_ROWS
+from leadstats.report.text import counted, listed
+from leadstats.runtime.arrays import to_arrow
+from leadstats.runtime.files import StrPath, check_writable
+from leadstats.runtime.options import ReadOptions
+from leadstats.runtime.threads import spans, use_threads
+from leadstats.studies.ingest.result import Ingested
+from leadstats.studies.inputs import open_source, read_network
+from leadstats.studies.rank import about
+
+PARQUET = ("", ".parquet", ".parq", ".pq")
+
+
+def ingest(
+    source: Any, output: StrPath, *, threads: int | None = None, **reading: Unpack[ReadOptions]
+) -> Ingested:
+    """Write `source` as Parquet or, if `output` ends in .graphml, as GraphML with its scores.
+
+    Parquet has the columns follower, leader and perhaps weight. It is streamed in constant memory,
+    so self-follows and repeats stay; every command drops them as it reads, and gives the same
+    result as for `source`. The other keywords are the command line's reading options.
+    """
+    path = check_writable(output, [source] if isinstance(source, str | Path) else [])
+    suffix = path.suffix.lower()
+    if suffix not in (*PARQUET, ".graphml"):
+        raise InputError(f"Cannot write {path}: its name must end in .parquet or .graphml.")
+    with use_threads(threads):
+        if suffix == ".graphml":
+            return _to_graphml(read_network(source, **reading), path)
+        if isinstance(source, Network):
+            return _to_parquet(_links_of(read_network(source, **reading)), path)
+        links = source if isinstance(source, Histogram) else open_source(source, reading)
+        if isinstance(links, Histogram):
+            raise InputError(f"{links.origin.name} holds counts, and ingest needs links.")
+        return _to_parquet(links, path)
+
+
+def _to_parquet(links: Links, path: Path) -> Ingested:
+    written = write_links(links, path)
+    columns = ["follower", "leader", *["weight"] * links.weighted]
+    ids = "text" if is_text(written.ids) else "integers"
+    findings = [
+        f"Wrote {counted(written.rows, 'row')} to {path}, in the columns {listed(columns)}. "
+        f"The ids are {ids}.",
+        "Any self-follows and repeats are still there: every command drops and counts them.",
+        *_footer_findings(links, written),
+    ]
+    dropped = [f"Dropped {counted(written.incomplete, 'incomplete row')}."] * (
+        written.incomplete > 0
+    )
+    notes = [*about.how_read(links.origin.reading, links.mutual), *dropped, *links.origin.notes]
+    warnings = ["The names were too many to keep. Give --names again."] * (written.names is None)
+    return Ingested(path, "parquet", written.rows, links.origin, findings, notes, warnings)
+
+
+def _footer_findings(links: Links, written: Written) -> list[str]:
+    kept = [
+        *["that links are mutual (each pair is written once)"] * links.mutual,
+        *[f"{counted(written.unlinked, 'user')} with no links"] * (written.unlinked > 0),
+        *[counted(written.names or 0, "name")] * bool(written.names),
+    ]
+    return [f"Its footer, which only leadstats reads, records {listed(kept)}."] if kept else []
+
+
+def _to_graphml(network: Network, path: Path) -> Ingested:
+    from leadstats.ranking import solve
+    from leadstats.ranking.engines import local_engine
+    from leadstats.studies.ingest.graphml import write_graphml
+
+    check_writable(path, network.origin.paths)
+    scores = {name: found.values for name, found in solve(local_engine(network)).items()}
+    counts = {"followers": network.followers, "followed": network.followed}
+    write_graphml(network, counts | scores, path)
+    finding = (
+        f"Wrote {counted(network.users, 'user')} and {counted(network.links, 'link')} to {path}. "
+        f"Arrows point from follower to leader, and each user has {listed([*counts, *scores])}."
+    )
+    return Ingested(
+        path, "graphml", network.links, network.origin, [finding], *about.describe(network)
+    )
+
+
+def _links_of(network: Network) -> Links:
+    """A network's own links, each once. Mutual ones are there in both directions already."""
+    ends = network.adjacency, convert.leaders(network)
+
+    def batch(rows: slice) -> Batch:
+        follower, leader = (network.ids.take(to_arrow(end[rows])) for end in ends)
+        return Batch(follower, leader, None if network.weights is None else network.weights[rows])
+
+    parts = [partial(batch, rows) for rows in spans(network.links, PART_ROWS) or [slice(0)]]
+    unlinked = (network.followers == 0) & (network.followed == 0)
+    return Links(
+        lambda: parts,
+        network.origin,
+        network.links,
+        weighted=network.weights is not None,
+        users=network.ids.filter(unlinked),
+        names=network.names,
+    )

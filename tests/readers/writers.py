@@ -1,0 +1,59 @@
+"""Links saved in every format by the libraries that people use."""
+
+import gzip
+import json
+
+import networkx as nx
+import pyarrow as pa
+import pyarrow.feather
+import pyarrow.parquet as pq
+import xlsxwriter
+
+
+def table(links):
+    follower, leader = zip(*links, strict=True)
+    return pa.table({"leader": list(leader), "follower": list(follower)})
+
+
+def text(links):
+    return "leader,follower\n" + "".join(f"{b},{a}\n" for a, b in links)
+
+
+def workbook(sheets, path):
+    with xlsxwriter.Workbook(path, {"strings_to_formulas": False}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+
+
+def arrow_stream(links, path):
+    with pa.ipc.new_stream(str(path), table(links).schema) as stream:
+        stream.write_table(table(links), 2)
+
+
+def gt(links, path):
+    import graph_tool
+
+    graph = graph_tool.Graph([(str(a), str(b)) for a, b in links], hashed=True)
+    graph.vp["name"] = graph.vp.pop("ids")
+    graph.save(str(path))
+
+
+WRITERS = {
+    "csv": lambda links, path: path.write_bytes(text(links).encode()),
+    "csv.gz": lambda links, path: path.write_bytes(gzip.compress(text(links).encode(), mtime=0)),
+    "parquet": lambda links, path: pq.write_table(table(links), path),
+    "feather": lambda links, path: pa.feather.write_feather(table(links), path),
+    "arrows": arrow_stream,
+    "jsonl": lambda links, path: path.write_text(
+        "".join(json.dumps(row) + "\n" for row in table(links).to_pylist())
+    ),
+    "xlsx": lambda links, path: workbook(
+        {"Sheet1": [("follower", "leader"), *((str(a), str(b)) for a, b in links)]}, path
+    ),
+    "graphml": lambda links, path: nx.write_graphml(nx.MultiDiGraph(links), path),
+    "gml": lambda links, path: nx.write_gml(nx.MultiDiGraph(links), path),
+    "gt": gt,
+}
+NEED_GRAPH_TOOL = ("graphml", "gml", "gt")

@@ -1,0 +1,94 @@
+import networkx as nx
+import pyarrow.parquet as pq
+import pytest
+
+import leadstats
+from leadstats.errors import InputError
+
+ROWS = "1,2,0.5\n1,2,2\n2,2,1\n1,3,1\n4,3,0\n,3,1\n3,1,4\n"
+
+
+@pytest.fixture
+def source(tmp_path):
+    (path := tmp_path / "net.csv").write_text(ROWS)
+    return path
+
+
+def fitted(source, **options):
+    found = leadstats.fit(source, engine="native", **options).to_dict()["networks"][0]
+    return {key: found[key] for key in ("users", "links", "dropped", "mutual", "fits", "top")}
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"weight": 3}, {"mutual": True}, {"direction": "leader-follower"}]
+)
+def test_the_output_fits_as_the_input_does(source, tmp_path, options):
+    (names := tmp_path / "names.csv").write_text("id,name\n3,cho\n")
+    written = leadstats.ingest(source, tmp_path / "a.parquet", names=names, **options)
+    again = leadstats.ingest(written, tmp_path / "b.parquet")
+    assert fitted(written) == fitted(again) == fitted(source, names=names, **options)
+    assert pq.read_schema(written.path).names[:2] == ["follower", "leader"]
+    assert written.rows == 6
+
+
+def test_users_with_no_links_survive(tmp_path):
+    graph = nx.DiGraph([("ana", "cho")])
+    graph.add_node("dev", label="Dev")
+    for source in (graph, leadstats.read_network(graph)):
+        written = leadstats.ingest(source, tmp_path / "net.parquet")
+        assert fitted(written) == fitted(graph)
+        assert "1 user with no links" in " ".join(written.findings)
+
+
+def test_an_assumed_direction_stays_assumed(source, tmp_path):
+    written = leadstats.ingest(source, tmp_path / "net.parquet")
+    assert leadstats.read_network(written).origin.reading.basis == "assumed"
+
+
+def test_a_late_text_id_widens_the_whole_file(tmp_path):
+    (path := tmp_path / "net.txt").write_text("7 1\n" * 1_200_000 + "007 1\n")
+    column = pq.read_table(leadstats.ingest(path, tmp_path / "net.parquet").path)["follower"]
+    assert (len(column), column[0].as_py(), column[-1].as_py()) == (1_200_001, "7", "007")
+
+
+def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path):
+    (path := tmp_path / "net.txt").write_text("7 1\n" * 100_000 + "8\n")
+    (target := tmp_path / "net.parquet").write_text("old")
+    with pytest.raises(InputError, match="line 100001"):
+        leadstats.ingest(path, target)
+    assert (target.read_text(), len(list(tmp_path.iterdir()))) == ("old", 2)
+
+
+def test_refusals(cli, source, tmp_path):
+    (folder := tmp_path / "parts").mkdir()
+    part = leadstats.ingest(source, folder / "0.parquet").path
+    (counts := tmp_path / "counts.csv").write_text("degree,count\n1,5\n")
+    for given, target, words in [
+        (part, part, "also an input"),
+        (folder, part, "also an input"),
+        (folder, folder / "all.parquet", "inside"),
+        (source, tmp_path / "out.csv", ".parquet or .graphml"),
+        (counts, tmp_path / "out.parquet", "needs links"),
+    ]:
+        outcome = cli("ingest", given, "-o", target)
+        assert (outcome.status, words in outcome.err) == (2, True)
+
+
+def test_the_command_says_what_it_wrote(cli, source, tmp_path):
+    said = " ".join(cli("ingest", source, "-o", tmp_path / "net.parquet").out.split())
+    for words in ("6 rows", "1 follows 2", "--direction leader-follower", "1 incomplete row"):
+        assert words in said
+
+
+def test_graphml_has_the_scores_and_keeps_text_as_text(tmp_path):
+    odd = '<b>"a" & \tb</b>'
+    links = [(odd, "李", 0.1), ("ana", "李", 2.0), ("李", "ana", 1e-20)]
+    written = leadstats.ingest(links, tmp_path / "net.graphml", weight=3)
+    graph = nx.read_graphml(written.path)
+    assert sorted(graph.edges(data="weight")) == sorted(links)
+    assert dict(graph.nodes(data="pagerank")) == pytest.approx(
+        nx.pagerank(graph, tol=1e-12, max_iter=999)
+    )
+    assert (graph.nodes[odd]["label"], graph.nodes["李"]["followers"]) == (odd, 2)
+    with pytest.raises(InputError, match="control code"):
+        leadstats.ingest([("a\1", "b")], tmp_path / "net.graphml")
