@@ -58,7 +58,7 @@ class Trial:
     outcome: str
 
 
-def trials(name, samples, replicates, xmin=None):
+def trials(name, seeds, replicates, xmin=None):
     alpha, draw = WORLDS[name]
 
     def trial(seed):
@@ -69,11 +69,22 @@ def trials(name, samples, replicates, xmin=None):
             covered = low <= alpha <= high
         return Trial(goodness.p_value, covered, verdict(fit, goodness, alternatives(fit)).outcome)
 
-    return [trial(seed) for seed in range(samples)]
+    return [trial(seed) for seed in seeds]
 
 
 def plausible(found):
     return np.mean([trial.outcome == "plausible" for trial in found])
+
+
+def row(name, chosen, fixed):
+    p_values = np.array([trial.p_value for trial in chosen])
+    fifths = np.histogram(p_values, 5, (0, 1))[0] / len(chosen)
+    covered = f"{np.mean([trial.covered for trial in chosen]):.0%}" if WORLDS[name][0] else ""
+    return (
+        f"| {name} | {np.mean(p_values < SIGNIFICANT):.0%} "
+        f"| {' '.join(f'{100 * share:.0f}' for share in fifths)} | {covered} "
+        f"| {plausible(chosen):.0%} | {plausible(fixed):.0%} |"
+    )
 
 
 def main():
@@ -84,20 +95,12 @@ def main():
     args = parser.parse_args()
     print(
         "| Truth | p < 0.1 | p by fifths, % | Interval covers α | Plausible "
-        f"| Plausible with x_min fixed at {FIXED_XMIN} |\n|---|---|---|---|---|---|"
+        f"| Plausible at x_min {FIXED_XMIN} |\n|---|---|---|---|---|---|"
     )
+    seeds = range(args.samples)
     for name in args.names:
-        found = trials(name, args.samples, args.replicates)
-        fixed = trials(name, args.samples, args.replicates, FIXED_XMIN)
-        p_values = np.array([trial.p_value for trial in found])
-        fifths = np.histogram(p_values, 5, (0, 1))[0] / len(found)
-        covered = f"{np.mean([trial.covered for trial in found]):.0%}" if WORLDS[name][0] else ""
-        print(
-            f"| {name} | {np.mean(p_values < SIGNIFICANT):.0%} "
-            f"| {' '.join(f'{100 * share:.0f}' for share in fifths)} | {covered} "
-            f"| {plausible(found):.0%} | {plausible(fixed):.0%} |",
-            flush=True,
-        )
+        chosen, fixed = (trials(name, seeds, args.replicates, x) for x in (None, FIXED_XMIN))
+        print(row(name, chosen, fixed), flush=True)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import math
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from leadstats.report.text import counted
 from leadstats.tails.alternatives import SIGNIFICANT, Alternative, alternatives
 from leadstats.tails.bootstrap import Goodness, Intervals, goodness_of_fit, intervals
 from leadstats.tails.extremes import TailIndex, tail_indices
@@ -11,6 +12,7 @@ from leadstats.tails.fit import TailFit
 
 Outcome = Literal["none", "rejected", "borderline", "inconclusive", "outdone", "plausible"]
 
+LEAST_SPAN = 10  # the largest value over x_min: on a shorter stretch, any curve looks straight
 SMALL_DEPARTURE = 0.02  # a KS distance up to which a rejected law is still a close description
 
 
@@ -65,31 +67,33 @@ def assess(fit: TailFit, replicates: int, seed: int, *, full: bool = True) -> As
 def verdict(fit: TailFit, goodness: Goodness, rivals: tuple[Alternative, ...]) -> Verdict:
     """The first of these cases that applies."""
     assert fit.ks is not None
-    replicates, p = len(goodness.distances), goodness.p_value
+    replicates, p, departure = len(goodness.distances), goodness.p_value, fit.ks
     if not fit.reliable or not replicates:
         return Verdict("none", "The tail is too small to say whether it follows a power law.")
-    law = f"A power law for the {fit.n_tail:,} values of {fit.xmin:,} or more"
-    gap = f"departs from the data by up to {100 * fit.ks:.2g} percentage points"
     winners = [one for one in rivals if one.favours == "alternative"]
     winner = min(winners, key=lambda one: one.ratio or 0.0, default=None)
     better = f"the {winner.label} fits better" if winner else ""
+    standing = {one.name for one in rivals if one.favours != "power law"}
+
+    def said(outcome: Outcome, claim: str, doubt: str = "", more: str = "") -> Verdict:
+        return Verdict(
+            outcome,
+            f"A power law for the {fit.n_tail:,} values of {fit.xmin:,} or more is {claim} "
+            f"(p = {p:.2g}){doubt and f', {doubt}'}; the law departs from the data by up to "
+            f"{100 * departure:.2g} percentage points{more and f', {more}'}.",
+        )
 
     if abs(p - SIGNIFICANT) <= 2 * math.sqrt(SIGNIFICANT * (1 - SIGNIFICANT) / replicates):
-        doubt = f"p = {p:.2g}, too near {SIGNIFICANT} for {replicates:,} replicates to decide"
-        return Verdict("borderline", _sentence(f"{law} is borderline ({doubt})", gap, better))
+        doubt = f"too near {SIGNIFICANT} for {counted(replicates, 'replicate')} to decide"
+        return said("borderline", "borderline", doubt, better and f"and {better}")
     if p < SIGNIFICANT:
-        size = "a close approximation" if fit.ks <= SMALL_DEPARTURE else "a poor approximation"
-        claim = f"{law} is rejected (p = {p:.2g})"
-        return Verdict("rejected", _sentence(claim, f"{gap} ({size})", better))
-    claim = f"{law} is not rejected (p = {p:.2g})"
-    if any(one.name == "exponential" and one.favours != "power law" for one in rivals):
-        return Verdict(
-            "inconclusive", _sentence(f"{claim}, but is no better than an exponential", gap)
-        )
+        size = f"a {'close' if departure <= SMALL_DEPARTURE else 'poor'} approximation"
+        return said("rejected", "rejected", more=f"{size}, and {better}" if better else size)
+    if "exponential" in standing:
+        return said("inconclusive", "not rejected", "but is no better than an exponential")
     if winner:
-        return Verdict("outdone", _sentence(f"{claim}, but {better}", gap))
-    return Verdict("plausible", _sentence(f"{law} is plausible (p = {p:.2g})", gap))
-
-
-def _sentence(claim: str, gap: str, better: str = "") -> str:
-    return f"{claim}; the law {gap}{f', and {better}' if better else ''}."
+        return said("outdone", "not rejected", f"but {better}")
+    if fit.histogram.values[-1] < LEAST_SPAN * fit.law.xmin:
+        return said("inconclusive", "not rejected", f"but spans under a factor of {LEAST_SPAN}")
+    doubt = "though a lognormal is not ruled out" if "lognormal" in standing else ""
+    return said("plausible", "plausible", doubt)

@@ -34,6 +34,12 @@ def test_the_verdict_follows_its_rule(shipped, p_value, replicates, rivals, outc
     assert words in found.sentence
 
 
+def test_a_tail_of_under_a_decade_is_inconclusive():
+    fit = fit_tail(Histogram.of(np.random.default_rng(0).zipf(6, 10_000)))
+    found = verdict(fit, Goodness(0.5, 0.01, np.zeros(2500)), (BEATEN,))
+    assert (found.outcome, "factor of 10" in found.sentence) == ("inconclusive", True)
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "sample",

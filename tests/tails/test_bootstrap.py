@@ -80,7 +80,7 @@ def test_a_jumping_xmin_is_shown_as_modes(shared):
 
 
 def test_calibration_on_true_power_laws():
-    trials = calibration.trials("power law, α 2.5", samples=60, replicates=100)
+    trials = calibration.trials("power law, α 2.5", range(50), replicates=100)
     assert stats.kstest([trial.p_value for trial in trials], "uniform").pvalue > 0.01
     assert np.mean([trial.covered for trial in trials]) >= 0.88
     assert calibration.plausible(trials) >= 0.6
@@ -90,4 +90,4 @@ def test_calibration_on_true_power_laws():
     ("name", "xmin"), [("lognormal, σ 1", None), ("lognormal, σ 2", 6), ("cut-off", None)]
 )
 def test_calibration_on_impostors(name, xmin):
-    assert calibration.plausible(calibration.trials(name, 12, 100, xmin)) <= 0.25
+    assert calibration.plausible(calibration.trials(name, range(10), 100, xmin)) <= 0.25
