@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     options.add_threads(parser)
     options.add_reading(parser)
-    options.add_format(parser)
+    options.add_output(parser)
 
 
 def run(args: Namespace) -> None:
