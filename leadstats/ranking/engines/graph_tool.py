@@ -47,4 +47,5 @@ class GraphToolEngine(Engine):
         from graph_tool import openmp_context
 
         with openmp_context(nthreads=thread_count()):
-            return self._operator.matmat(sent).T
+            # `matvec` itself fails with SciPy 1.18, whose set-up graph-tool 2.98 skips.
+            return np.array([self._operator._matvec(column) for column in sent.T.copy()])
