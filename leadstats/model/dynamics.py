@@ -197,10 +197,10 @@ def rewire(rules: Rules, world: World, audience: Unsigned, step: int, i: int) ->
         standing = (approved / received if received else 0.5, uniform(ties, i * slots + m))
         if standing < lowest:
             worst, lowest = m, standing
-    newcomers, index, taken = stream(rules, step, NEWCOMER), np.int64(i), True
+    newcomers, attempt, taken = stream(rules, step, NEWCOMER), 0, True
     while taken:
-        new = int(uniform(newcomers, index) * size)
-        index, taken = index + size, new == i
+        new = int(uniform(newcomers, attempt * size + i) * size)
+        attempt, taken = attempt + 1, new == i
         for m in range(slots):
             taken |= leaders[i, m] == new
     link, old, place = first + worst, leaders[i, worst], 0
@@ -223,7 +223,7 @@ def mix(key: int, index: int) -> int:
     z = np.uint64(key) + np.uint64(index) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64(z ^ z >> np.uint64(31))
+    return np.int64(z ^ z >> np.uint64(31))  # type: ignore[return-value]
 
 
 @kernel

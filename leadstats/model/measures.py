@@ -52,15 +52,25 @@ def mean_over_time(runs: Sequence[Realisation]) -> Experience[Floats]:
     return over_time(replace(runs[0], history=np.mean([run.history for run in runs], axis=0)))
 
 
+def coarsened(run: Realisation, points: int = 30) -> Realisation:
+    """With windows that grow from the start's, to lie evenly on a logarithmic axis."""
+    ends = np.unique(np.geomspace(_start(run), len(run.times), points).round().astype(int))
+    history = np.add.reduceat(run.history, np.append(0, ends[:-1]))
+    return replace(run, times=run.times[ends - 1], history=history)
+
+
 def at_start(run: Realisation) -> Experience[float]:
     """Over the first 1,000 steps, or the first tenth of a short run, to the nearest window."""
-    steps = min(START, run.times[-1] / 10)
-    return _between(run, 0, int(np.abs(run.times - steps).argmin()) + 1)
+    return _between(run, 0, _start(run))
 
 
 def at_end(run: Realisation) -> Experience[float]:
     """Over the last tenth of the run."""
     return _between(run, len(run.times) * 9 // 10, len(run.times))
+
+
+def _start(run: Realisation) -> int:
+    return int(np.abs(run.times - min(START, run.times[-1] / 10)).argmin()) + 1
 
 
 def _between(run: Realisation, first: int, last: int) -> Experience[float]:

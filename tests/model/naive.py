@@ -115,9 +115,9 @@ def simulate(
     return history
 
 
-def start_of(run, parameters):
+def start_of(run):
     """The arguments of `simulate` for the same users, network and seed as an unstarted run."""
-    users = run.world.users
+    users, parameters = run.world.users, run.parameters
     tastes = (users["taste"][:, None] >> np.arange(parameters.dimensions) & 1).astype(float)
     divisor = np.full(len(users), float(parameters.dimensions))
     if parameters.interpretation == "opinion-over-coverage":

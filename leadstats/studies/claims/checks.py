@@ -127,8 +127,8 @@ def _coverage(evidence: Evidence) -> Iterator[Claim]:
         evidence.standard, lambda run: run.coverage.mean(), lambda run: _popular(run, "coverage")
     )
     rule = f"The {POPULAR} most followed have more coverage than users at large, {_CLEAR}."
-    layout = "{1:.1f} (all {0:.1f})"
-    yield Claim("broad_leaders", "Top leaders' coverage", "high", values, layout, holds, rule)
+    layout = "{:.1f} (all {:.1f})"
+    yield Claim("broad_leaders", "Top leaders' coverage", "high", values[::-1], layout, holds, rule)
 
 
 def _noise(evidence: Evidence) -> Iterator[Claim]:
@@ -150,29 +150,26 @@ def _noise(evidence: Evidence) -> Iterator[Claim]:
 
 
 def _variants(evidence: Evidence) -> Iterator[Claim]:
-    active, layout = evidence.activity.active_users, "{1:.1f} against {0:.1f}"
+    active, layout = evidence.activity.active_users, "{:.1f} against {:.1f}"
     groups: tuple[Measure, Measure] = (
         lambda run: run.followers[active:].mean(),
         lambda run: run.followers[:active].mean(),
     )
     values, holds = _rise(evidence.active_early, *groups)
     rule = f"After a hundredth of the steps they have more followers than the others, {_CLEAR}."
-    yield Claim(
-        "active_early", "Active users' followers, early", "more", values, layout, holds, rule
-    )
+    claim = "Active users' followers"
+    yield Claim("active_early", f"{claim}, early", "more", values[::-1], layout, holds, rule)
 
-    values, _ = _rise(evidence.active, *groups)
-    rule, holds = f"At the end their followers are {_NEAR} of the others'.", _near(*values[::-1])
-    yield Claim(
-        "active_late", "Active users' followers, late", "equal", values, layout, holds, rule
-    )
+    others, keen = (mean(evidence.active, group) for group in groups)
+    rule, holds = f"At the end their followers are {_NEAR} of the others'.", _near(keen, others)
+    yield Claim("active_late", f"{claim}, late", "equal", (keen, others), layout, holds, rule)
 
     usual = mean(evidence.standard, lambda run: float(run.followers.std()))
     rule = "The standard deviation of followers is at least a quarter below the standard model's."
     for variant, runs in evidence.uniform.items():
         value = mean(runs, lambda run: float(run.followers.std()))
         name, claim = variant.replace("-", "_"), f"Followers' s.d., {_UNIFORM[variant]}"
-        yield Claim(name, claim, "much less", (usual, value), layout, value <= 0.75 * usual, rule)
+        yield Claim(name, claim, "much less", (value, usual), layout, value <= 0.75 * usual, rule)
 
 
 def _experience(evidence: Evidence) -> Iterator[Claim]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from leadstats.studies.simulate.figures import draw_history, pooled, traits
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_GUIDE = {"color": "black", "linestyle": "--", "linewidth": 1}
+_GUIDE: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1}
 
 
 def of(evidence: Evidence) -> list[Figure]:

@@ -108,7 +108,7 @@ class Claims(Result):
             measures = {
                 "slope": Spread.of(summary.slope(run.followers) for run in runs),
                 "alpha": Spread.of(map(exponent, runs)),
-                "largest": Spread.of(run.followers.max() for run in runs),
+                "largest": Spread.of(int(run.followers.max()) for run in runs),
             }
             entries.append({"users": users, **summary.flat(measures)})
         return entries

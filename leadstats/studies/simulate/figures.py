@@ -41,10 +41,11 @@ def draw_change(runs: Sequence[Realisation], axes: Sequence["Axes"]) -> None:
 
 
 def draw_history(runs: Sequence[Realisation], keys: Sequence[str], axes: Sequence["Axes"]) -> None:
+    runs = [measures.coarsened(run) for run in runs]
     history = measures.mean_over_time(runs)
     for ax, key in zip(axes, keys, strict=True):
-        ax.plot(runs[0].times, getattr(history, key), color=COLOURS[0], linewidth=1)
-        ax.set(xscale="log", xlabel="Step", ylabel=_LABELS[key])
+        ax.plot(runs[0].times, getattr(history, key), color=COLOURS[0], marker=".")
+        ax.set(xscale="log", xlabel="Step that ends the window", ylabel=_LABELS[key])
 
 
 def traits(name: str, runs: Sequence[Realisation]) -> Figure:
