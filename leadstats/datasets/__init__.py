@@ -1,6 +1,6 @@
 """The catalogue of public data sets, and their download."""
 
 from leadstats.datasets.cache import Resolved, fetch, resolve
-from leadstats.datasets.catalogue import Entry, entries
+from leadstats.datasets.listing import Listing, describe
 
-__all__ = ["Entry", "Resolved", "entries", "fetch", "resolve"]
+__all__ = ["Listing", "Resolved", "describe", "fetch", "resolve"]

@@ -7,18 +7,17 @@ content. Work in progress lies under `downloads/`, where only a whole file loses
 import hashlib
 import os
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
 import msgspec
 import platformdirs
 
-from leadstats.datasets.catalogue import Entry, entries, find
+from leadstats.datasets.catalogue import Entry, find, require
 from leadstats.errors import InputError
 from leadstats.network.origin import Published
 from leadstats.runtime.files import StrPath
-from leadstats.runtime.options import ReadOptions
+from leadstats.runtime.options import Direction, ReadOptions
 
 
 @dataclass(frozen=True)
@@ -32,33 +31,48 @@ class Resolved:
     notes: tuple[str, ...]
 
 
-def resolve(name: str) -> Resolved | None:
-    """The data set with this name, fetched if need be; None if no catalogue has it."""
-    return None if (found := find(name)) is None else _obtain(*found)
+def resolve(name: str, *, ratings: bool = False) -> Resolved | None:
+    """The data set with this name, fetched if need be; None if no catalogue has it.
+
+    It must hold ratings if `ratings` is set, and otherwise links or a histogram.
+    """
+    if (found := find(name)) is None:
+        return None
+    if ratings != (found[1].format == "ratings"):
+        wanted = "does not hold ratings" if ratings else "holds ratings, and this needs links"
+        raise InputError(f"The data set {found[0]} {wanted}. See `leadstats datasets list`.")
+    return fetch(name)
 
 
 def fetch(
-    name: str, *, file: StrPath | None = None, reading: ReadOptions | None = None
+    name: str,
+    *,
+    file: StrPath | None = None,
+    follower: str | int | None = None,
+    leader: str | int | None = None,
+    direction: Direction | None = None,
 ) -> Resolved:
     """Download, verify and convert a data set, unless the cache has it.
 
-    With `file`, take that copy in place of a download, and replace whatever the cache has.
-    `reading` says how to read the copy, where it differs from the catalogue's file.
+    With `file`, take that copy in place of a download, and replace whatever the cache has. The
+    other keywords say how to read a copy whose columns differ from the catalogue's file.
     """
-    found = lookup(name)
-    chosen = ReadOptions(**{key: value for key, value in (reading or {}).items() if value})  # type: ignore[typeddict-item]
-    if file is None and chosen:
-        raise InputError("Options for reading apply only to your own copy. Give it with --from.")
-    return _obtain(*found, None if file is None else Path(file), chosen)
+    from leadstats.datasets import prepare
 
-
-def lookup(name: str) -> tuple[str, Entry]:
-    """As `catalogue.find`, but an unknown name is an error."""
-    if found := find(name):
-        return found
-    near = get_close_matches(name, entries(), n=1, cutoff=0.5)
-    hint = f"Did you mean {near[0]}?" if near else "`leadstats datasets list` shows them all."
-    raise InputError(f"There is no data set {name!r}. {hint}")
+    name, entry = require(name)
+    path = path_of(name, entry)
+    reading = ReadOptions(follower=follower, leader=leader, direction=direction)
+    if any(reading.values()) and (file is None or entry.format != "links"):
+        raise InputError("--follower, --leader and --direction go with links given by --from.")
+    if file is not None:
+        prepare.adopt(name, entry, file, reading, path)
+    elif not path.exists():
+        prepare.retrieve(name, entry, _download_of(name, entry), path)
+    notes = [*entry.notes, *prepare.remarks(name, entry, path)]
+    if entry.citation:
+        notes.append(f"Data of {name}: {entry.citation}")
+    how = ReadOptions() if entry.format == "ratings" else ReadOptions(input=entry.format)
+    return Resolved(name, path, how, entry.published, tuple(notes))
 
 
 def cache_folder() -> Path:
@@ -74,28 +88,14 @@ def path_of(name: str, entry: Entry) -> Path:
     return cache_folder() / f"{name}-{key}.parquet"
 
 
-def _obtain(
-    name: str, entry: Entry, file: Path | None = None, reading: ReadOptions | None = None
-) -> Resolved:
-    from leadstats.datasets import verify
-
-    path = path_of(name, entry)
-    if file is not None:
-        verify.adopt(name, entry, file, reading or {}, path)
-    elif not path.exists():
-        if not entry.urls:
-            raise InputError(
-                f"No copy of {name} is known. If you have one, add it with "
-                f"`leadstats datasets fetch {name} --from FILE`."
-            )
-        base = PurePosixPath(urlsplit(entry.urls[0]).path).name
-        download = path.parent / "downloads" / f"{_key(entry.urls, entry.checksum)}-{base[-100:]}"
-        verify.retrieve(name, entry, download, path)
-    notes = [*entry.notes, *verify.remarks(name, entry, path)]
-    if entry.citation:
-        notes.append(f"Data of {name}: {entry.citation}")
-    how = ReadOptions() if entry.format == "ratings" else ReadOptions(input=entry.format)
-    return Resolved(name, path, how, entry.published, tuple(notes))
+def _download_of(name: str, entry: Entry) -> Path:
+    if not entry.urls:
+        raise InputError(
+            f"No copy of {name} is known. If you have one, add it with "
+            f"`leadstats datasets fetch {name} --from FILE`."
+        )
+    base = PurePosixPath(urlsplit(entry.urls[0]).path).name
+    return cache_folder() / "downloads" / f"{_key(entry.urls, entry.checksum)}-{base[-100:]}"
 
 
 def _key(*fields: object) -> str:

@@ -1,6 +1,7 @@
 """The entries of the shipped catalogue and of the user's own, validated as they load."""
 
 import os
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -84,6 +85,15 @@ def entries() -> dict[str, Entry]:
 def find(name: str) -> tuple[str, Entry] | None:
     """The entry with this name in any case, and the name as the catalogue spells it."""
     return next((one for one in entries().items() if one[0].casefold() == name.casefold()), None)
+
+
+def require(name: str) -> tuple[str, Entry]:
+    """As `find`, but an unknown name is an error."""
+    if found := find(name):
+        return found
+    near = get_close_matches(name, entries(), n=1, cutoff=0.5)
+    hint = f"Did you mean {near[0]}?" if near else "`leadstats datasets list` shows them all."
+    raise InputError(f"There is no data set {name!r}. {hint}")
 
 
 def _files() -> list[Path]:

@@ -42,17 +42,18 @@ def download(urls: Sequence[str], target: Path, checksum: str | None) -> None:
     raise DownloadError("\n".join(failures))
 
 
-def _verify(part: Path, checksum: str | None) -> None:
-    if checksum is None:
-        return
+def mismatch(path: Path, checksum: str) -> str | None:
+    """How the file fails to have this checksum, if it does."""
     algorithm, expected = checksum.lower().split(":")
-    with part.open("rb") as file:
+    with path.open("rb") as file:
         found = hashlib.file_digest(file, algorithm).hexdigest()
-    if found != expected:
+    return None if found == expected else f"its {algorithm} checksum is {found}, not {expected}"
+
+
+def _verify(part: Path, checksum: str | None) -> None:
+    if checksum and (problem := mismatch(part, checksum)):
         part.unlink()
-        raise DownloadError(
-            f"its {algorithm} checksum is {found}, not {expected}, so the file was deleted."
-        )
+        raise DownloadError(f"{problem}, so the file was deleted.")
 
 
 def _complete(url: str, part: Path) -> None:

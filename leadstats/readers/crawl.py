@@ -50,6 +50,8 @@ def open_crawl(source: Any, options: ReadOptions) -> Links | None:
     """A crawl's links, with handles for names; None if `source` is anything else."""
     if (path := _links_file(source)) is None:
         return None
+    if options.get("input") == "links" and not path.with_name(USERS).exists():
+        return None
     stamp, users = read_users(path)
     links = open_input(path, options | {"input": "links"})
     assert isinstance(links, Links)
@@ -75,7 +77,8 @@ def read_users(links: Path) -> tuple[Stamp, pa.Table]:
     if stamp is None or Stamp.of(path) != stamp:
         raise InputError(
             f"{links} comes from a crawl, and the {USERS} that was written with it is not beside "
-            "it. Put it there, or run the crawl's command again."
+            "it. Put it there, or run the crawl's command again. To read a lone links file as it "
+            "is, though its counts stop at the crawl's frontier, use --input links."
         )
     return stamp, pq.ParquetFile(path).read()
 

@@ -1,0 +1,73 @@
+"""A data set's file as Parquet, with named columns that need no options to be read rightly."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from msgspec.structs import astuple
+
+from leadstats.datasets.catalogue import Entry
+from leadstats.network.histogram import Histogram
+from leadstats.network.ids import IdTable
+from leadstats.network.links import Links, Part
+from leadstats.readers.ingested import write_links
+from leadstats.readers.open import open_input
+from leadstats.readers.ratings import read_ratings
+from leadstats.runtime.options import ReadOptions
+from leadstats.runtime.threads import parallel_map
+
+Count = Callable[
+    [str], int
+]  # of users, links or ratings; some take a pass, so they wait to be asked
+
+
+def convert(source: Path, entry: Entry, reading: ReadOptions, target: Path) -> Count:
+    """Write `target`. Any of the user's `reading` replaces the entry's direction."""
+    if entry.format == "ratings":
+        assert entry.columns is not None
+        return _ratings(source, astuple(entry.columns), target)
+    options = reading if any(reading.values()) else ReadOptions(direction=entry.direction)
+    opened = open_input(source, options | {"input": entry.format})
+    return _links(opened, target) if isinstance(opened, Links) else _histogram(opened, target)
+
+
+def _links(links: Links, target: Path) -> Count:
+    write_links(links, target)
+
+    def count(what: str) -> int:
+        if what == "links":
+            return int(pq.read_metadata(target).num_rows)
+        written = open_input(target, {"input": "links"})
+        assert isinstance(written, Links)
+        return written.read(_count_users)
+
+    return count
+
+
+def _count_users(parts: Iterable[Part]) -> int:
+    table = IdTable()
+    for batch in parallel_map(lambda part: part(), parts):
+        table.encode(batch.follower)
+        table.encode(batch.leader)
+    return len(table)
+
+
+def _histogram(histogram: Histogram, target: Path) -> Count:
+    values, counts = histogram.values, histogram.counts
+    pq.write_table(pa.table({"value": values, "count": counts}), target)
+    return {"users": int(counts.sum()), "links": int(values @ counts)}.__getitem__
+
+
+def _ratings(source: Path, columns: tuple[int, ...], target: Path) -> Count:
+    file = read_ratings(source, columns=columns)
+    ratings = file.ratings
+    table = {
+        "user": file.users.take(ratings.user),
+        "item": file.items.take(ratings.item()),
+        "rating": ratings.stars,
+        "time": pa.array(np.rint(ratings.time * 1e3).astype(np.int64), pa.timestamp("ms")),
+    }
+    pq.write_table(pa.table(table), target)
+    return {"ratings": len(ratings) + file.repeats + file.incomplete}.__getitem__
