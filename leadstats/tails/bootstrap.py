@@ -83,11 +83,8 @@ def intervals(fit: TailFit, replicates: int, seed: int) -> Intervals | None:
 
 
 def _refit(fit: TailFit, values: Ints | Floats, counts: Ints) -> tuple[float, float, float] | None:
-    curve = ks_curve(values, counts, fit.xmin if fit.fixed else None, exact="best")
-    if not len(curve.xmin):
-        return None
-    best = curve.best
-    return curve.xmin[best], curve.alpha[best], curve.ks[best]
+    curve = ks_curve(values, counts, fit.xmin if fit.fixed else None, per_octave=0)
+    return (curve.xmin[0], curve.alpha[0], curve.ks[0]) if len(curve.xmin) else None
 
 
 def _modes(xmins: Floats, alphas: Floats) -> tuple[Mode, ...]:

@@ -1,7 +1,6 @@
 """The fit at every candidate x_min: which values are candidates, and which of them stand out."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -50,16 +49,12 @@ def octave(values: Floats) -> Floats:
     return np.floor(np.log2(values))
 
 
-def ks_curve(
-    values: Ints | Floats,
-    counts: Ints,
-    xmin: int | None = None,
-    exact: Literal["all", "minima", "best"] = "all",
-) -> Curve:
+def ks_curve(values: Ints | Floats, counts: Ints, xmin: int | None, per_octave: int) -> Curve:
     """Fit at each candidate, or at `xmin` alone. Values rise, and may have a count of 0.
 
-    A sample too small to have candidates is fitted whole. Most of the work is saved where only
-    the minima, or only the best, need be `exact`: the other distances are then lower bounds.
+    Each octave of x_min is cut into `per_octave` bands, and the curve has the best fit of each
+    band; with 0, the best fit of all. Losers are known early, so fewer bands take less time. A
+    sample too small to have candidates is fitted whole.
     """
     kept = (counts > 0) & (values >= (xmin or 1))
     points = values[kept].astype(np.float64)
@@ -79,8 +74,6 @@ def ks_curve(
         if points[0] > xmin:
             points, at_least = np.append(float(xmin), points), np.append(at_least[0], at_least)
 
-    starts = points[:candidates]
-    bands = starts if exact == "all" else octave(starts) if exact == "minima" else 0 * starts
-    alphas, distances = np.empty(candidates), np.empty(candidates)
-    scan(points, at_least, bands, alphas, distances)
-    return Curve(starts, alphas, distances)
+    bands = np.floor(per_octave * np.log2(points[:candidates]))
+    fits = np.empty((3, candidates))
+    return Curve(*fits[:, : scan(points, at_least, bands, *fits)])

@@ -50,9 +50,9 @@ class TailFit:
             raise InputError(f"There is no fit: {self.reason}.")
         return PowerLaw(self.xmin, self.alpha)
 
-    def curve(self) -> Curve:
-        """α and KS at every candidate x_min."""
-        return ks_curve(self.histogram.values, self.histogram.counts)
+    def curve(self, per_octave: int = 256) -> Curve:
+        """α and KS against x_min. Where candidates are denser than `per_octave`, the best stay."""
+        return ks_curve(self.histogram.values, self.histogram.counts, None, per_octave)
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("n", "xmin", "alpha", "alpha_se", "ks", "n_tail", "tail_share", "reliable")
@@ -83,7 +83,7 @@ def fit_tail(histogram: Histogram, xmin: int | None = None) -> TailFit:
     """Fit by exact maximum likelihood, from `xmin` or else where the KS distance is smallest."""
     values, counts = histogram.values, histogram.counts
     n, fixed = int(counts[values > 0].sum()), xmin is not None
-    curve = ks_curve(values, counts, xmin, exact="minima")
+    curve = ks_curve(values, counts, xmin, per_octave=1)
     if not len(curve.xmin):
         n_tail = int(counts[values >= (xmin or 1)].sum())
         return TailFit(histogram, n, fixed, xmin, n_tail=n_tail, reason=_obstacle(histogram, xmin))

@@ -104,11 +104,13 @@ def distance(
 
 
 @kernel
-def scan(values: Floats, at_least: Floats, bands: Floats, alphas: Floats, ks: Floats) -> None:
-    """Fill in α and KS for x_min at each of the first `len(bands)` values.
+def scan(
+    values: Floats, at_least: Floats, bands: Floats, xmins: Floats, alphas: Floats, ks: Floats
+) -> int:
+    """Try each of the first `len(bands)` values as x_min, and keep the best fit of each band.
 
-    Neighbours with equal `bands` compete, and only the smallest distance among them is exact.
-    The others are lower bounds that lie above it.
+    Neighbours with equal `bands` compete. The winners go to the front of the last three arrays,
+    and their number is returned.
     """
     log_sum = 0.0
     for index in range(len(values) - 2, -1, -1):
@@ -116,10 +118,12 @@ def scan(values: Floats, at_least: Floats, bands: Floats, alphas: Floats, ks: Fl
         log_sum += at_least[index + 1] * math.log1p(rise)
         if index < len(bands):
             alphas[index] = exponent(log_sum / at_least[index], values[index])
-    smallest, hint = 1.0, len(values) // 2
+    winner, hint = -1, len(values) // 2
     for index in range(len(bands)):
-        if bands[index] != bands[index - 1]:
-            smallest = 1.0
-        ks[index], hint = distance(values, at_least, index, alphas[index], smallest, hint)
-        if ks[index] < smallest:
-            smallest = ks[index]
+        if index == 0 or bands[index] != bands[index - 1]:
+            winner += 1
+            ks[winner] = math.inf
+        found, hint = distance(values, at_least, index, alphas[index], ks[winner], hint)
+        if found < ks[winner]:
+            xmins[winner], alphas[winner], ks[winner] = values[index], alphas[index], found
+    return winner + 1

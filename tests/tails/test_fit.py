@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from scipy.special import zeta
 
 from leadstats import Histogram, InputError
-from leadstats.tails.curve import ks_curve
 from leadstats.tails.fit import fit_tail
 from leadstats.tails.scan import zeta_sums
 from tests.tails import naive
@@ -48,7 +47,7 @@ def test_zeta_and_its_derivatives_match_scipy(alpha, start):
 @given(samples())
 def test_the_curve_and_the_fit_match_the_plain_twin(sample):
     fit = fit_tail(Histogram.of(sample))
-    curve = fit.curve()
+    curve = fit.curve(per_octave=10_000)
     assert list(curve.xmin) == list(naive.candidates(sample))
     for xmin, alpha, ks in zip(curve.xmin, curve.alpha, curve.ks, strict=True):
         assert alpha == pytest.approx(naive.exponent(sample, xmin), rel=1e-5)
@@ -56,8 +55,7 @@ def test_the_curve_and_the_fit_match_the_plain_twin(sample):
     assert (fit.xmin, fit.ks) == (curve.xmin[curve.best], pytest.approx(curve.ks.min()))
     assert fit.n_tail == (sample >= fit.xmin).sum()
     assert [rival.xmin for rival in fit.rivals] == list(curve.xmin[curve.rivals()])
-    quick = ks_curve(fit.histogram.values, fit.histogram.counts, exact="best")
-    assert (quick.best, quick.ks.min()) == (curve.best, pytest.approx(fit.ks))
+    assert list(fit.curve(per_octave=0).xmin) == [fit.xmin]
 
 
 def test_ks_looks_between_the_observed_values():
