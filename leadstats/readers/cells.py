@@ -1,7 +1,7 @@
 """Small tools for columns of cells, and the reading of numbers that are not ids."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,14 +10,18 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from leadstats.errors import InputError
-from leadstats.readers.table import quote
+from leadstats.readers.table import Place, quote
 from leadstats.runtime.arrays import Bools, Floats, Ints, to_numpy
 
 NUMBER = re.compile(
     r"[-+]?([0-9]+([.,' \xa0\u202f][0-9]{3})*([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?"
 )
-# What R, pandas, databases and spreadsheets write for no value. Among text ids these are names.
-MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", r"\N")
+# What spreadsheets and databases write for no value, and no user is called.
+BROKEN = ("#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "<NA>", r"\N")
+# These mean the same among numbers, but among text ids they are names.
+MISSING = (*BROKEN, "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "-")
+# Blanks of every kind, a byte-order mark where files were joined, and the end mark of DOS.
+SPACES = " \t\r\n\xa0\u202f\u3000\u200b\ufeff\x1a"
 
 
 def is_text(stored: pa.DataType) -> bool:
@@ -69,6 +73,27 @@ def bytes_of(text: pa.Array) -> NDArray[np.uint8]:
     return np.frombuffer(text.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]]
 
 
+def trimmed(cells: pa.Array) -> pa.Array:
+    """Cells without the blanks around them, and null where nothing is left."""
+    raw = bytes_of(cells)
+    if raw.min(initial=255) <= ord(" ") or raw.max(initial=0) > 127:
+        cells = pc.utf8_trim(cells, SPACES)
+    return nonempty(cells)
+
+
+def nonempty(cells: pa.Array) -> pa.Array:
+    """Text in which empty cells are null."""
+    if np.count_nonzero(lengths(cells)) + cells.null_count == len(cells):
+        return cells
+    return pc.if_else(pc.equal(cells, ""), None, cells)
+
+
+def without(text: pa.Array, marks: Sequence[str]) -> pa.Array:
+    """Text in which these cells are null."""
+    marked = pc.is_in(text, text_array(marks).cast(text.type))
+    return pc.if_else(marked, pa.nulls(len(text), text.type), text) if marked.true_count else text
+
+
 def digits(integers: pa.Array) -> int:
     """How many characters it takes to print these integers."""
     values = to_numpy(integers.drop_null() if integers.null_count else integers)
@@ -85,7 +110,7 @@ def digits(integers: pa.Array) -> int:
 
 def numbers(
     column: pa.Array,
-    place: Callable[[int], str],
+    place: Place,
     what: str,
     *,
     signed: bool = False,
@@ -112,9 +137,9 @@ def numbers(
     return values
 
 
-def _spelled(text: pa.Array, place: Callable[[int], str], what: str, whole: bool) -> pa.Array:
+def _spelled(text: pa.Array, place: Place, what: str, whole: bool) -> pa.Array:
     """Numbers with decimal commas, or with marks between the thousands."""
-    text = pc.if_else(pc.is_in(text, pa.array(MISSING, text.type)), None, text)
+    text = without(text, MISSING)
     plain = pc.replace_substring_regex(text, r"[' \x{a0}\x{202f}]([0-9]{3})", r"\1")
 
     def matches(pattern: str) -> pa.Array:

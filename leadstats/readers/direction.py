@@ -104,6 +104,9 @@ def _unaided(table: Table, weight: int | None) -> tuple[int, int, bool]:
         return followers[0], _other(table, followers, weight), True
     if leaders:
         return _other(table, leaders, weight), leaders[0], True
+    users = named(table, Meaning.USER)
+    if users and (sources or targets):
+        return *_alike(table, sources or users, targets or users), False
     first, second = _first_two(table, weight)
     return first, second, False
 
@@ -150,15 +153,16 @@ def _candidates(table: Table, weight: int | None) -> list[int]:
 
     def may_hold_users(column: int) -> bool:
         found = cells(table, column)
-        if table.header and meaning(table.header[column]) in NOT_USERS:
-            return table.header[column].lower() == "id" and not counts_rows(table, column)
+        name = table.header[column] if table.header else None
+        if name is not None and len(name) != 1 and meaning(name) in NOT_USERS:
+            return name.lower() == "id" and not counts_rows(table, column)
         return bool(found) and not all(DATE.fullmatch(cell) for cell in found)
 
     return [i for i in range(min(table.width, 64)) if i != weight and may_hold_users(i)]
 
 
 def _first_two(table: Table, weight: int | None) -> tuple[int, int]:
-    if table.width == 2:
+    if table.width == 2 and not named(table, Meaning.EXTRA):
         return 0, 1
     likely = _candidates(table, weight)
     users = sorted(i for i in named(table, Meaning.USER) if i in likely)

@@ -18,7 +18,7 @@ TEXT = rb"(?s)(\xef\xbb\xbf)?\s*"
 XML = TEXT + rb"(<[?!][^>]*>\s*|<!--.*?-->\s*)*+"
 PARQUET = rb"PAR1[\x00-\x1f]"
 
-GRAPHS: dict[bytes, Callable[[Source], Graph]] = {
+GRAPHS: dict[bytes, Callable[[Source, str | None], Graph]] = {
     XML + rb"<graphml": graph_files.open_graphml,
     TEXT + rb"((#|Creator|Version|comment)[^\n]*\n\s*)*+graph\s*\[": graph_files.open_gml,
     rb"\xe2\x9b\xbe gt": graph_files.open_gt,
@@ -43,12 +43,12 @@ FOREIGN = {
     TEXT + rb"nodedef>": "a GDF network",
     rb"version https://git-lfs": "a Git LFS pointer; fetch the file itself with git lfs pull",
     rb"SQLite format 3": "an SQLite database",
-    rb"\x93NUMPY|\x80[\x02-\x05]|FEA1\0|MATLAB \d|\x89HDF|RD[XA]\d\n|X\n\0\0": "another program's data",
+    rb"\x93NUMPY|\x80[\x02-\x05]|FEA1\0|MATLAB \d|\x89HDF|RD[XA]\d\n|X\n\0\0": "a binary dump",
     rb"Rar!\x1a|7z\xbc\xaf|\x04\x22\x4d\x18": "packed in a way that is not read; unpack it",
 }
 
 
-def graph_reader(source: Source) -> Callable[[Source], Graph] | None:
+def graph_reader(source: Source) -> Callable[[Source, str | None], Graph] | None:
     return next((read for start, read in GRAPHS.items() if re.match(start, source.start)), None)
 
 

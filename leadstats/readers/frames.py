@@ -1,7 +1,8 @@
 """Tables that are already in memory, and Arrow files, which map into it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from io import IOBase
 from typing import Any
 
 import numpy as np
@@ -59,7 +60,7 @@ def open_frame(thing: Any) -> Table:
         names = list(thing.columns)
         columns = [thing.iloc[:, i] for i in range(len(names))]
         return _of_columns(columns, None if names == list(range(len(names))) else names)
-    if isinstance(thing, dict) and all(np.ndim(column) == 1 for column in thing.values()):
+    if isinstance(thing, dict) and _is_columns(thing):
         return _of_columns(list(thing.values()), list(thing))
     if isinstance(thing, pa.Array | pa.ChunkedArray):
         return _of_columns([thing])
@@ -67,12 +68,21 @@ def open_frame(thing: Any) -> Table:
         return arrow_table("the table", pa.table(thing))
     if isinstance(thing, np.ndarray):
         return _of_array(np.asarray(thing))
-    if isinstance(thing, list | tuple | range):
-        return _of_rows(thing)
+    if isinstance(thing, Iterable) and not isinstance(thing, dict | bytes | IOBase):
+        return _of_rows(list(thing))
     raise InputError(
         f"Cannot read a {type(thing).__name__}. Give a path, a table, a graph, a sparse matrix, "
         "or an array with a row for each link."
     )
+
+
+def _is_columns(thing: dict[Any, Any]) -> bool:
+    """Whether a dict maps names to columns, and not users to those whom they follow."""
+    if not all(isinstance(key, str) and hasattr(one, "__len__") for key, one in thing.items()):
+        return False
+    listed = (one for one in thing.values() if isinstance(one, list))
+    alike = any(isinstance(cell, str) and cell in thing for one in listed for cell in one[:100])
+    return not alike and not any(isinstance(one, str | dict | set) for one in thing.values())
 
 
 def _of_array(array: np.ndarray[Any, Any]) -> Table:

@@ -1,10 +1,12 @@
 """GraphML, GML and .gt through graph-tool, and Matrix Market through scipy."""
 
+import html
 import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -12,32 +14,55 @@ import numpy as np
 from leadstats.errors import InputError
 from leadstats.readers.graphs import Graph, of_graph_tool, of_matrix, require_square
 from leadstats.readers.sources import Source, decoding
+from leadstats.readers.text.blocks import not_text
 from leadstats.runtime import memory
 
 _loading = threading.Lock()
 
 
-def open_graphml(source: Source) -> Graph:
-    graph = _load(source, "graphml")
-    canonical = b'parse.nodeids="canonical"' in source.start
-    return of_graph_tool(graph, [f"n{i}" for i in range(graph.num_vertices())] * canonical or None)
+def open_graphml(source: Source, _encoding: str | None) -> Graph:
+    data = _bytes(source)
+    with decoding(source.name):
+        if not re.search(rb"</graphml\s*>", data[-4096:]):  # graph-tool would not notice
+            raise EOFError("it does not end with </graphml>")
+    with _loaded(source, data, "graphml") as graph:
+        if b'parse.nodeids="canonical"' in source.start:
+            return of_graph_tool(graph, [f"n{i}" for i in range(graph.num_vertices())])
+        return of_graph_tool(graph)
 
 
-def open_gml(source: Source) -> Graph:
+def open_gml(source: Source, encoding: str | None) -> Graph:
     """Labels are the ids where each user has its own, as in networkx."""
-    source = source.on_disk()
-    graph = _load(source, "gml")
-    # graph-tool drops the file's own ids. It numbers the nodes in the order that it meets them.
-    ids = re.findall(rb'"[^"]*"|\bnode\s*\[\s*id\s+(-?\d+)', b"".join(source.blocks()))
-    ids = [int(one) for one in ids if one]
-    return of_graph_tool(graph, ids if len(ids) == graph.num_vertices() else None)
+    try:
+        text = _bytes(source).decode(encoding or "utf-8").removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise InputError(not_text(source.name, encoding or "UTF-8")) from error
+    bare = re.sub(r'"[^"]*"|#.*', "", text)
+    with decoding(source.name):
+        if bare.count("[") != bare.count("]"):  # graph-tool would not notice
+            raise EOFError("its brackets do not close")
+    # graph-tool drops the file's own ids, and leaves characters such as &#233; as they are.
+    ids = [int(one) for one in re.findall(r"node\s*\[[^][]*?\bid\s+(-?\d{1,18})\b", bare)]
+    with _loaded(source, text.encode(), "gml") as graph:
+        for values in graph.vp.values() if "&#" in text else ():
+            for vertex in graph.iter_vertices() if values.value_type() == "string" else ():
+                values[vertex] = re.sub(r"&#\w+;", lambda m: html.unescape(m[0]), values[vertex])
+        return of_graph_tool(graph, ids if len(ids) == graph.num_vertices() else None)
 
 
-def open_gt(source: Source) -> Graph:
-    return of_graph_tool(_load(source, "gt"))
+def open_gt(source: Source, _encoding: str | None) -> Graph:
+    with _loaded(source, _bytes(source), "gt") as graph:
+        return of_graph_tool(graph)
 
 
-def _load(source: Source, form: str) -> Any:
+def _bytes(source: Source) -> bytes:
+    local = source.on_disk()
+    memory.require(5 * local.size, f"Reading {source.name}", "Save the links as CSV or Parquet.")
+    return b"".join(local.blocks())
+
+
+@contextmanager
+def _loaded(source: Source, data: bytes, form: str) -> Iterator[Any]:
     try:
         import graph_tool
     except ImportError as error:
@@ -45,11 +70,8 @@ def _load(source: Source, form: str) -> Any:
             f"{source.name} is read with graph-tool, which is not installed. Get graph-tool-base "
             "from conda-forge, or save the links as CSV."
         ) from error
-    local = source.on_disk()
-    memory.require(4 * local.size, f"Reading {source.name}", "Save the links as CSV or Parquet.")
-    with decoding(source.name, ValueError, RuntimeError, MemoryError), _no_pickles():
-        with local.opener() as stream:
-            return graph_tool.load_graph(stream, form)
+    with decoding(source.name, ValueError, LookupError, RuntimeError, MemoryError), _no_pickles():
+        yield graph_tool.load_graph(BytesIO(data), form)
 
 
 @contextmanager
@@ -65,7 +87,7 @@ def _no_pickles() -> Iterator[None]:
             gt_io.libgraph_tool_core.set_unpickler(gt_io.unpickler)
 
 
-def open_matrix_market(source: Source) -> Graph:
+def open_matrix_market(source: Source, _encoding: str | None) -> Graph:
     """Users are numbered from 1, as in the file. A symmetric matrix is an undirected network."""
     from scipy import io, sparse
 

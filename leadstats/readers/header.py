@@ -1,18 +1,24 @@
-"""Where a table's data starts, and what its columns are called, from its first rows as text."""
+"""Where a table's data starts, and what its columns are called, from its first rows as text.
+
+A row is the header if it holds known names that no user shares, or words above columns of numbers.
+Any other row of the table's shape is data: taking a link for a header would lose it unseen.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
 
 from leadstats.readers.cells import MISSING, NUMBER
 from leadstats.readers.table import fold
-from leadstats.readers.vocabulary import Meaning, meaning
+from leadstats.readers.vocabulary import ARROWS, SIDES, Meaning, meaning, words
 
 Row = Sequence[str]
 
 TITLE_ROWS = 30  # how far down a header is looked for
-ROLES = (Meaning.FOLLOWER, Meaning.LEADER, Meaning.FOLLOWING, Meaning.SOURCE, Meaning.TARGET)
+SAMPLE_ROWS, SAMPLE_COLUMNS = 200, 64
 
 
 @dataclass(frozen=True)
@@ -32,102 +38,142 @@ def is_number(cell: str) -> bool:
 
 def filled_width(row: Row) -> int:
     """A row's fields, up to the last one that holds anything."""
-    return max((i + 1 for i, cell in enumerate(row) if cell), default=0)
+    return len(row) if row[-1] else max((i + 1 for i, cell in enumerate(row) if cell), default=0)
 
 
-def usual_width(rows: Sequence[Row]) -> int:
-    """The commonest number of fields; of two as common, that of the later rows."""
-    return Counter(map(len, reversed(rows))).most_common(1)[0][0] if rows else 0
+def usual(widths: Sequence[int]) -> int:
+    """The commonest width; of two as common, that of the later rows."""
+    return Counter(reversed(widths)).most_common(1)[0][0] if widths else 0
 
 
 def find_heading(rows: Sequence[Row], wanted: Collection[str] = ()) -> Heading:
     """Judge rows that are neither empty nor comments. `wanted` are names that options gave."""
-    body = rows[min(TITLE_ROWS, len(rows) // 2) :][:200]
-    width = max(map(filled_width, body), default=0)
-    numeric = [i for i in range(min(width, 64)) if _mostly_numbers(body, i)]
-    least = min(2, usual_width([row[: filled_width(row)] for row in body]))
-    top = []  # the rows that may be titles or the header
-    for row in rows[:TITLE_ROWS]:
-        if any(is_number(row[i]) for i in numeric if i < len(row)) and _filled(row) >= least:
-            if not (numeric[:2] == [0, 1] or least < 2) or is_number(row[0]) or not row[0]:
-                break
-        top.append(row)
-
-    def headed(at: int) -> Heading:
-        names = tuple(rows[at][: max(width, filled_width(rows[at]))])
-        below = rows[at + 1 :]
-        if below and len(rows[at]) + 1 == usual_width(below) == width and _numbered(below):
-            names = ("", *names)  # R's write.table gives row names no heading
-        return Heading(names + ("",) * (width - len(names)), at, max(width, len(names)))
-
-    scores = [_naming(row, rows[i + 1 :], wanted, least) for i, row in enumerate(top)]
-    if rows and _pandas_default(rows[0], numeric):
-        return headed(0)
-    if any(scores):
-        sized = [len(row) - len(rows[-1]) in (0, -1) for row in top]
-        return headed(max(range(len(top)), key=lambda i: (bool(scores[i]) and sized[i], scores[i])))
-    if numeric and top and len(top) < min(len(rows), TITLE_ROWS):
-        last = top[-1]
-        labels = [last[i] for i in numeric if i < len(last)]
-        if not any(is_number(cell) or cell in MISSING for cell in labels) and any(labels):
-            if _filled(last) >= least and filled_width(last) <= width:
-                return headed(len(top) - 1)
-            return Heading(None, len(top), width)
-    titles = next((i for i, row in enumerate(top) if not _title(row, body, least)), 0)
-    return Heading(None, titles, max(width, *map(filled_width, rows[titles:] or [[]])))
+    if not rows:
+        return Heading(None, 0, 0)
+    sample = _Sample(rows[:SAMPLE_ROWS], frozenset(map(fold, wanted)))
+    at = sample.named_header()
+    if at is None:
+        at = sample.header_above_numbers()
+    titles = sample.titles() if at is None else at
+    below = rows[titles + (at is not None) :]
+    width = max(map(filled_width, below), default=0)
+    if at is None:
+        return Heading(None, titles, width)
+    names = tuple(rows[at])
+    if len(names) + 1 == usual([len(row) for row in below]) == width and _numbered(below):
+        names = ("", *names)  # R's write.table gives row names no heading
+    names = names[: max(width, filled_width(names))]
+    if len(names) < (longest := usual([filled_width(row) for row in below])):
+        names += ("",) * (longest - len(names))
+    return Heading(names, at, len(names))
 
 
-def _filled(row: Row) -> int:
-    return sum(map(bool, row))
+@dataclass(frozen=True)
+class _Sample:
+    rows: Sequence[Row]
+    wanted: frozenset[str]
 
+    @cached_property
+    def body(self) -> Sequence[Row]:
+        """Rows far enough down to be data."""
+        return self.rows[min(TITLE_ROWS, len(self.rows) // 2) :]
 
-def _mostly_numbers(rows: Sequence[Row], column: int) -> bool:
-    cells = [row[column] for row in rows if column < len(row) and row[column] not in ("", *MISSING)]
-    return bool(cells) and sum(map(is_number, cells)) >= 0.9 * len(cells)
+    @cached_property
+    def width(self) -> int:
+        return usual([filled_width(row) for row in self.body])
 
+    @cached_property
+    def numeric(self) -> list[int]:
+        return [i for i in range(min(self.width, SAMPLE_COLUMNS)) if _mostly_numbers(self.body, i)]
 
-def _numbered(rows: Sequence[Row]) -> bool:
-    firsts = [row[0] for row in rows]
-    return all(map(str.isdigit, firsts)) and len(set(firsts)) == len(firsts)
+    @cached_property
+    def shapes(self) -> Counter[str]:
+        """In how many different rows each cell occurs, digits aside: user1 is like user2."""
+        distinct = {tuple(row[:SAMPLE_COLUMNS]) for row in self.rows}
+        return Counter(shape for row in distinct for shape in set(map(_shape, row)))
 
+    def full(self, row: Row) -> bool:
+        """Whether a row has enough cells for a header. Row numbers need no name."""
+        unnamed = self.width == 2 and not row[0] and _numbered(self.body)
+        return sum(map(bool, row)) + unnamed >= min(2, self.width)
 
-def _pandas_default(row: Row, numeric: Sequence[int]) -> bool:
-    """Whether a row is the 0, 1... that pandas writes above columns without names."""
-    names = row[1:] if not row[0] else row
-    counting = list(names) == [str(i) for i in range(len(names))]
-    return counting and bool(names) and (not row[0] or 0 not in numeric)
+    def may_be_title(self, row: Row) -> bool:
+        """Whether a row is unlike the data. "Rows,3" above two columns of numbers is."""
+        if not self.full(row):
+            return True
+        if self.numeric:
+            return not all(is_number(row[i]) for i in self.numeric[:2] if i < len(row) and row[i])
+        return self.shapes[_shape(next(filter(None, row)))] == 1
 
+    def named_header(self) -> int | None:
+        """The row with the most known names, among the titles or just below them."""
+        if self._pandas_default(self.rows[0]):
+            return 0
+        top = self.rows[: len(list(takewhile(self.may_be_title, self.rows[:TITLE_ROWS]))) + 1]
+        scores = [self._naming(row) for row in top]
+        fits = [len(self.body[-1]) - len(row) in (0, 1) for row in top]
+        best = max(range(len(top)), key=lambda i: (scores[i] > 0 and fits[i], scores[i]))
+        return best if scores[best] else None
 
-def _naming(row: Row, below: Sequence[Row], wanted: Collection[str], least: int) -> int:
-    """How many of a row's cells are names of columns; 0 unless that makes it a header."""
-    cells = [cell for cell in row[:64] if cell]
-    if len(cells) < least or any(map(is_number, cells)):
-        return 0
-    asked = sum(fold(cell) in map(fold, wanted) for cell in cells)
-    known = [cell for cell in cells if meaning(cell)]
-    if not asked and not known:
-        return 0
-    # Users may be called "user1" or "leader" too, but then they come again further down.
-    shapes = {_shape(cell) for other in below[:200] if other != row for cell in other[:64]}
-    fresh = [cell for cell in known if _shape(cell) not in shapes]
-    roles = {meaning(cell) for cell in known if cell.isalpha()}.intersection(ROLES)
-    if len(roles) > 1:
-        return 2 * asked + len(known)
-    strangers = all(_shape(cell) not in shapes for cell in cells)
-    telling = len(fresh) >= min(2, len(cells)) or any(
-        meaning(cell) in ROLES[:3] or "id" in cell.lower() for cell in fresh
-    )
-    return 2 * asked + len(fresh) * (telling and (strangers or len(fresh) > 1))
+    def header_above_numbers(self) -> int | None:
+        """The last row of words above a column of numbers."""
+        top = list(takewhile(self._wordy, self.rows[:TITLE_ROWS]))
+        if not self.numeric or not top:
+            return None
+        longest = max(map(len, self.body))
+        return len(top) - 1 if self.full(top[-1]) and filled_width(top[-1]) <= longest else None
+
+    def titles(self) -> int:
+        """How many rows of prose lie above data that has no header."""
+
+        def prose(row: Row) -> bool:
+            if not row[0] or is_number(row[0]) or self.shapes[_shape(row[0])] > 1:
+                return False
+            if not self.full(row):
+                return len(row) == 1 or " " in row[0] or 0 in self.numeric
+            longer = len(row) > max(map(len, self.body)) and not is_number(row[-1])
+            return longer or (0 in self.numeric and self._wordy(row))
+
+        return len(list(takewhile(prose, self.rows[: min(TITLE_ROWS, len(self.rows) - 1)])))
+
+    def _wordy(self, row: Row) -> bool:
+        cells = [row[i] for i in self.numeric if i < len(row) and row[i]]
+        if not self.full(row):
+            return not any(map(is_number, row))
+        return bool(cells) and not any(is_number(cell) or cell in MISSING for cell in cells)
+
+    def _pandas_default(self, row: Row) -> bool:
+        """Whether a row is the 0, 1... that pandas writes above columns without names."""
+        names = list(row if row[0] else row[1:])
+        counting = names == [str(i) for i in range(len(names))]
+        return counting and (0 not in self.numeric if row[0] else _numbered(self.rows[1:]))
+
+    def _naming(self, row: Row) -> int:
+        """How many of a row's cells are names of columns; 0 unless that makes it a header."""
+        cells = [cell for cell in row[:SAMPLE_COLUMNS] if cell]
+        if not self.full(row) or any(map(is_number, cells)):
+            return 0
+        asked = sum(fold(cell) in self.wanted for cell in cells)
+        known = [cell for cell in cells if meaning(cell)]
+        roles = {meaning(cell) for cell in known if cell.isalpha()}.intersection(SIDES + ARROWS)
+        if asked or len(roles) > 1:
+            return 2 * asked + len(known)
+        # Users may be called "user1" or "leader" too, but then their like comes again.
+        fresh = [cell for cell in known if self.shapes[_shape(cell)] == 1]
+        alone = all(self.shapes[_shape(cell)] == 1 for cell in cells)
+        plain = any(meaning(one) in (*SIDES, Meaning.USER) or "id" in words(one) for one in fresh)
+        return len(fresh) if len(fresh) >= min(2, len(cells)) or (alone and plain) else 0
 
 
 def _shape(cell: str) -> str:
     return re.sub(r"\d+", "0", cell)
 
 
-def _title(row: Row, body: Sequence[Row], least: int) -> bool:
-    """Whether a row above data without a header is prose."""
-    if any(map(is_number, row[:1])) or any(row[0] in other for other in body if other is not row):
-        return False
-    if _filled(row) < least:
-        return bool(row[0]) and (len(row) < least or " " in row[0])
-    return len(row) > max(map(len, body)) and not is_number(row[-1])
+def _mostly_numbers(rows: Sequence[Row], column: int) -> bool:
+    cells = [row[column] for row in rows if column < len(row) and row[column] not in ("", *MISSING)]
+    return 2 * sum(map(is_number, cells)) > len(cells)
+
+
+def _numbered(rows: Sequence[Row]) -> bool:
+    firsts = [row[0] for row in rows]
+    return all(map(str.isdigit, firsts)) and len(set(firsts)) == len(firsts)

@@ -1,6 +1,5 @@
 """Histograms and samples: knowing them from links, and reading them."""
 
-from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -13,13 +12,12 @@ from leadstats.network.origin import Origin
 from leadstats.readers import limits
 from leadstats.readers.cells import NUMBER, first_true, is_text, numbers
 from leadstats.readers.direction import cells, counts_rows, named
-from leadstats.readers.table import Table, quote
-from leadstats.readers.vocabulary import Meaning, meaning, words
+from leadstats.readers.table import Place, Table, quote
+from leadstats.readers.vocabulary import ARROWS, SIDES, Meaning, meaning, words
 from leadstats.runtime.arrays import Floats, Ints
 from leadstats.runtime.options import InputKind
 
 TELLING_ROWS = 20  # fewer rows have the shape of a histogram by chance
-SIDES = (Meaning.FOLLOWER, Meaning.LEADER, Meaning.FOLLOWING)
 
 
 def kind_of(table: Table) -> InputKind:
@@ -29,8 +27,9 @@ def kind_of(table: Table) -> InputKind:
     columns = _data_columns(table)
     meanings = [meaning(table.header[i]) if table.header else None for i in columns]
     if len(columns) == 1 and _numeric(table, columns[0]):
-        return "values"
-    ends = [one for one in meanings if one in (*SIDES, Meaning.SOURCE, Meaning.TARGET)]
+        one_end = meanings[0] in SIDES + ARROWS and not table.label(columns[0]).endswith("s")
+        return "links" if one_end else "values"
+    ends = [one for one in meanings if one in SIDES + ARROWS]
     if len(ends) > 1 or len(columns) < 2:
         return "links"
     if _named_pair(table):
@@ -40,6 +39,8 @@ def kind_of(table: Table) -> InputKind:
             f"{table.name} seems to hold a count for each user, not links. {table.describe()} "
             "Say which: --input values, or --input links."
         )
+    if Meaning.VALUE in meanings and set(meanings) <= {Meaning.VALUE, Meaning.EXTRA}:
+        return "links" if all(len(table.label(i)) == 1 for i in columns) else "values"
     if not ends and _shaped_like_histogram(table, *columns[:2]):
         raise InputError(
             f"{table.name} looks like a histogram, not links: its first column rises strictly, and "
@@ -69,6 +70,8 @@ def read_histogram(table: Table, name: str, kind: InputKind) -> Histogram:
         problem = f"counts more than {limits.COUNT:,} values" if totals.any() else "has no values"
         raise InputError(f"{table.name} {problem}.")
     notes = (f"Left out {missing:,} missing value{'s' * (missing > 1)}.",) * (missing > 0)
+    if kind == "values":
+        notes = (f"Column {quote(table.label(columns[0]))} was read as one value a row.", *notes)
     origin = Origin(name, table.paths, notes=table.notes + notes)
     return Histogram(_ints(distinct[totals > 0]), _ints(totals[totals > 0]), origin)
 
@@ -85,7 +88,7 @@ def _tally(values: Floats, counts: Floats) -> tuple[Floats, Floats]:
     return distinct, np.bincount(which, counts).astype(float)
 
 
-def _whole(column: pa.Array, place: Callable[[int], str], what: str) -> Floats:
+def _whole(column: pa.Array, place: Place, what: str) -> Floats:
     values = numbers(column, place, what, whole=True)
     row = first_true((values > np.floor(values)) | (values >= limits.COUNT))
     if row is None and is_text(column.type):  # 1.000 among 12 and 999 is a thousand, or is it?
@@ -119,8 +122,8 @@ def _data_columns(table: Table) -> list[int]:
 
 
 def _named_values(table: Table) -> list[int]:
-    found = [i for wanted in (Meaning.VALUE, *SIDES) for i in named(table, wanted)]
-    return [i for i in found if "id" not in words(table.label(i)) and _numeric(table, i)]
+    sides = [i for side in SIDES for i in named(table, side) if _numeric(table, i)]
+    return [i for i in named(table, Meaning.VALUE) + sides if "id" not in words(table.label(i))]
 
 
 def _named_pair(table: Table) -> list[int]:

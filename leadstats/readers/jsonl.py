@@ -13,16 +13,16 @@ import pyarrow.compute as pc
 
 from leadstats.errors import InputError
 from leadstats.readers import limits
-from leadstats.readers.cells import text_array
+from leadstats.readers.cells import text_array, trimmed
 from leadstats.readers.sources import Source
 from leadstats.readers.table import HEAD_ROWS, Rows, RowsPart, Table, contiguous
 from leadstats.readers.text.blocks import Block, Text, unix_lines
-from leadstats.readers.text.parse import trimmed
 
 Record = dict[str, str | None]
 
 # polars would spell these out as integers, hiding that they have been rounded.
 LARGE_FLOAT = r":\s*-?(\d[.\d]*[eE]\+?\d\d|\d{16,}\.)"
+LIST = "[...]"  # stands for any list in a record
 _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode
 
 
@@ -65,7 +65,7 @@ def _cells(record: Any, prefix: str = "") -> Iterator[tuple[str, str | None]]:
         if isinstance(value, dict):
             yield from _cells(value, f"{prefix}{key}.")
         elif isinstance(value, list):
-            yield f"{prefix}{key}", "[\n]"  # not an id, and refused as one
+            yield f"{prefix}{key}", LIST
         else:
             yield f"{prefix}{key}", json.dumps(value) if isinstance(value, bool) else value
 
@@ -78,8 +78,13 @@ def _parse(block: Block, keys: Sequence[str]) -> Rows:
     def place(row: int) -> str:
         return block.place(next(islice(_records(block), row, None))[0])
 
-    plain = _plain(block, keys)
-    return Rows(plain or _columns([record for _, record in _records(block)], keys), place)
+    if plain := _plain(block, keys):
+        return Rows(plain, place)
+    records = [record for _, record in _records(block)]
+    for row, record in enumerate(records):
+        if lists := [key for key in keys if record.get(key) is LIST]:
+            raise InputError(f"{place(row)}: {lists[0]!r} is a list. Give each link its own line.")
+    return Rows(_columns(records, keys), place)
 
 
 def _plain(block: Block, keys: Sequence[str]) -> list[pa.Array] | None:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from leadstats.errors import InputError
 from leadstats.network.links import Batch, IdsWidened, Links, Part
 from leadstats.network.origin import Origin, Reading
-from leadstats.readers.cells import first_true, numbers
+from leadstats.readers.cells import NUMBER, first_true, numbers
 from leadstats.readers.direction import cells, find_ends
 from leadstats.readers.ids import IdRules
 from leadstats.readers.table import HEAD_ROWS, Rows, RowsPart, Table, fold, quote
@@ -46,7 +46,8 @@ def table_links(table: Table, name: str, options: ReadOptions) -> Links:
     links = Links(parts, Origin(name), table.rows, table.rereads_fast, weight is not None)
     follower, leader = _first_link(table, columns, rules, links)
     reading = Reading(follower, leader, ends.basis, ends.reverse)
-    origin = Origin(name, table.paths, reading, table.notes + _unused_weights(table, weight))
+    notes = table.notes + _odd_ids(table, columns) + _unused_weights(table, weight)
+    origin = Origin(name, table.paths, reading, notes)
     mutual = bool(options.get("mutual")) or table.mutual or _typed_undirected(table)
     return replace(links, origin=origin, mutual=mutual)
 
@@ -68,6 +69,15 @@ def _refuse_other_shapes(table: Table) -> None:
                 f"{table.name} {what}. Save it with a row for each link or, if it has that "
                 "already, say --follower 1 --leader 2."
             )
+
+
+def _odd_ids(table: Table, columns: list[int]) -> tuple[str, ...]:
+    """Point out a few words among numbers: they are as likely a stray row as users."""
+    found = [] if table.types else [cell for i in columns for cell in cells(table, i)]
+    words = [cell for cell in found if not NUMBER.fullmatch(cell)]
+    if not 0 < 10 * len(words) < len(found):
+        return ()
+    return (f"Most ids are numbers, but {quote(words[0])} was read as a user too.",)
 
 
 def _unused_weights(table: Table, weight: int | None) -> tuple[str, ...]:

@@ -38,6 +38,7 @@ def open_table(source: Any, *, encoding: str | None = None, wanted: Collection[s
     """A path or an in-memory table. `wanted` are column names that mark a row as the header."""
     if not _is_path(source):
         return open_frame(source)
+    _check_encoding(encoding)
     return _table(source, find_sources(source), encoding, wanted)
 
 
@@ -46,11 +47,19 @@ def _is_path(source: object) -> bool:
 
 
 def _check(options: ReadOptions) -> None:
+    _check_encoding(options.get("encoding"))
     for key, allowed in (("direction", get_args(Direction)), ("input", get_args(InputKind))):
         if options.get(key) not in (None, *allowed):
             raise InputError(f"--{key} is one of {', '.join(allowed)}, not {options.get(key)!r}.")
     if options.get("input") not in (None, "links") and (given := _link_options(options)):
         raise InputError(f"--{given[0]} applies to links, not to --input {options['input']}.")
+
+
+def _check_encoding(encoding: str | None) -> None:
+    try:
+        "".encode("utf-8" if encoding is None else encoding)  # also refuses zip, rot13 and the like
+    except (LookupError, ValueError) as error:
+        raise InputError(f"--encoding {encoding!r} is not a known encoding.") from error
 
 
 def _link_options(options: ReadOptions) -> list[str]:
@@ -69,7 +78,9 @@ def _open_object(thing: Any, options: ReadOptions) -> Links | Histogram:
 def _open_files(location: Any, options: ReadOptions) -> Links | Histogram:
     sources, name = find_sources(location), _short_name(location)
     if len(sources) == 1 and (read := formats.graph_reader(sources[0])):
-        links = graph_links(read(sources[0]), sources[0].name, name, options)
+        links = graph_links(
+            read(sources[0], options.get("encoding")), sources[0].name, name, options
+        )
         return replace(links, origin=replace(links.origin, paths=_paths(sources)))
     columns = (options.get("follower"), options.get("leader"), options.get("weight"))
     wanted = [column for column in columns if isinstance(column, str) and not column.isdigit()]

@@ -48,6 +48,7 @@ NOT_DATA = re.compile(
     r"|\.(md|pdf|html?|crc|bib)$",
     re.IGNORECASE,
 )
+NUMBERED_PART = re.compile(r"part|chunk|shard|(?<![0-9])00")  # and not years, say
 DEEPEST = 4  # layers of packing, as in a .gz inside a .tar.gz
 
 
@@ -115,9 +116,9 @@ def find_sources(location: StrPath) -> list[Source]:
     with decoding(text, ValueError):
         if text and os.path.exists(path):  # noqa: PTH110 - Path's raises on an overlong name
             return _unpack_all(_files_in(path) if path.is_dir() else [path])
-        if holder := next(filter(os.path.isfile, path.parents), None):
-            if (archive := _decompress(_file(holder))) and _lister(archive):
-                return _unpack(archive, path.relative_to(holder).as_posix())
+        holder = next(filter(os.path.isfile, path.parents), None)
+        if holder and _lister(archive := _decompress(_file(holder))):
+            return _unpack(archive, path.relative_to(holder).as_posix())
         matches = sorted(glob.glob(str(path), recursive=True)) if text else []  # noqa: PTH207
         if files := [Path(one) for one in matches if not Path(one).is_dir()]:
             return _unpack_all(files)
@@ -216,9 +217,12 @@ def _zip_members(source: Source) -> dict[str, Opener]:
     def open_member(info: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
         if info.flag_bits & 1:
             raise InputError(f"{source.name} needs a password. Unpack it first.")
-        with decoding(source.name, ValueError, NotImplementedError):
-            with local.opener() as stream, zipfile.ZipFile(stream).open(info) as member:
-                yield member
+        with (
+            decoding(source.name, ValueError, NotImplementedError),
+            local.opener() as stream,
+            zipfile.ZipFile(stream).open(info) as member,
+        ):
+            yield member
 
     with local.opener() as stream:
         listed = [info for info in zipfile.ZipFile(stream).infolist() if not info.is_dir()]
@@ -273,9 +277,9 @@ def _choose(archive: str, names: Sequence[str], wanted: str | None) -> list[str]
     konect = [name for name in data if PurePosixPath(name).name.startswith("out.")]
     edges = [name for name in data if re.search(r"(edges|links)[^/]*$", name, re.IGNORECASE)]
     for group in (data, konect, edges):
-        if len({re.sub(r"[0-9]+", "", name) for name in group}) == 1:
-            if len(group) == 1 or all(re.search(r"part|chunk|shard|0[0-9]", n) for n in group):
-                return group
+        alike = len({re.sub(r"[0-9]+", "", name) for name in group}) == 1
+        if len(group) == 1 or (alike and all(map(NUMBERED_PART.search, group))):
+            return group
     raise InputError(
         f"{archive} holds several files: {shortlist(data)}. Name one, as in {archive}/{data[0]}, "
         "or several with a pattern."

@@ -14,12 +14,15 @@ HEAD_ROWS = 1000
 PART_ROWS = 1 << 20
 
 
+Place = Callable[[int], str]  # a row's place for messages, such as "links.csv, line 12"
+
+
 @dataclass(frozen=True)
 class Rows:
     """Some rows of the chosen columns. An empty cell is null."""
 
     columns: Sequence[pa.Array]
-    place: Callable[[int], str]  # a row's place for messages, such as "links.csv, line 12"
+    place: Place
 
 
 RowsPart = Callable[[], Rows]
@@ -73,7 +76,7 @@ class Table:
 
     def label(self, column: int) -> str:
         """What to call a column: its name, else its position from 1."""
-        return (self.header and self.header[column]) or str(column + 1)
+        return (self.header[column] if self.header else "") or str(column + 1)
 
     def describe(self) -> str:
         if self.header is None:

@@ -18,6 +18,9 @@ class Meaning(Enum):
     EXTRA = auto()  # known not to hold users
 
 
+SIDES = (Meaning.FOLLOWER, Meaning.LEADER, Meaning.FOLLOWING)
+ARROWS = (Meaning.SOURCE, Meaning.TARGET)
+
 WORDS = {
     Meaning.FOLLOWER: "follower followers followedby fan fans subscriber subscribers truster "
     "trustor voter retweeter retweetedby",
@@ -35,18 +38,12 @@ WORDS = {
 }
 MEANINGS = {word: meaning for meaning, words in WORDS.items() for word in words.split()}
 # Words that say only that a column holds users, as in "follower_screen_name".
-FILLERS = frozenset(
-    [
-        "id",
-        "ids",
-        "uid",
+FILLERS = {
+    *("id", "ids", "uid", "did", "str", "the", "name", "screen", "screenname", "handle", "login"),
+    *(
         "user",
         "userid",
         "username",
-        "name",
-        "screen",
-        "screenname",
-        "handle",
         "node",
         "nodeid",
         "vertex",
@@ -54,12 +51,8 @@ FILLERS = frozenset(
         "acct",
         "person",
         "member",
-        "did",
-        "str",
-        "login",
-        "the",
-    ]
-)
+    ),
+}
 COUNTING = frozenset(["count", "counts", "num", "number", "n", "no", "total"])
 
 

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from leadstats.errors import InputError
+from leadstats.readers.cells import trimmed
 from leadstats.readers.frames import arrow_table
-from leadstats.readers.header import ROLES, find_heading
+from leadstats.readers.header import find_heading
 from leadstats.readers.sources import Source, decoding
 from leadstats.readers.table import HEAD_ROWS, Rows, Table, quote, shortlist
-from leadstats.readers.text.parse import trimmed
-from leadstats.readers.vocabulary import meaning
+from leadstats.readers.vocabulary import ARROWS, SIDES, meaning
 
 
 def open_workbook(source: Source, wanted: Collection[str]) -> Table:
@@ -38,7 +38,9 @@ def open_workbook(source: Source, wanted: Collection[str]) -> Table:
 
 
 def _telling(table: Table, wanted: Collection[str]) -> int:
-    return min(2, sum(meaning(name) in ROLES or name in wanted for name in table.header or ()))
+    return min(
+        2, sum(meaning(name) in SIDES + ARROWS or name in wanted for name in table.header or ())
+    )
 
 
 def _sheet(book: Any, sheet: str, name: str, wanted: Collection[str]) -> Table:

@@ -39,7 +39,13 @@ def test_trees_and_chains_are_links(save):
 
 @pytest.mark.parametrize(
     "text",
-    ["3\n1\n3\n", "degree\n3\n1\nNA\n3.0\n", '"","x"\n"1",3\n"2",1\n"3",3\n', "3,\n1,\n3,\n"],
+    [
+        "3\n1\n3\n",
+        "degree\n3\n1\nNA\n3.0\n",
+        '"","x"\n"1",3\n"2",1\n"3",3\n',
+        "3,\n1,\n3,\n",
+        "degree,note\n3,a\n1,b\n3,c\n",
+    ],
 )
 def test_a_column_of_values(save, text):
     assert read(save(text)) == read(save(text), input="values") == {1: 1, 3: 2}

@@ -19,6 +19,7 @@ ORDINARY = "follower,leader\n" + "1,7\n" * 1_100_000
         ("+7", ("+7", "7")),
         ("-0", ("-0", "7")),
         ("0x7", ("0x7", "7")),
+        ("7.000", ("7.000", "7")),
         ("7.5", ("7.5", "7")),
         ("12e345", ("12e345", "7")),
         ("#news", ("#news", "7")),
@@ -42,6 +43,22 @@ def test_floats_are_whole_numbers_only_among_numbers(save):
     assert read(save("follower,leader\n3.0,3\n3,ana\n")) == [("3.0", "3"), ("3", "ana")]
     found = batches(open_input(save(ORDINARY.replace("1,7", "1.0,7", 1) + "ana,7\n"), {}))
     assert found[0].follower[:2].to_pylist() == ["1.0", "1"]
+
+
+def test_marks_for_no_value(save):
+    assert read(save("from,to\n1,NA\n2,3\n#REF!,3\n")) == [(2, 3)]
+    assert read(save("from,to\nana,NA\nben,#N/A\n\\N,cho\n")) == [("ana", "NA")]
+
+
+def test_an_accent_has_one_spelling(save):
+    assert read(save("Zoe\u0308,ana\nZo\xeb,\n,x\nben,Zo\xeb\n")) == [
+        ("Zoë", "ana"),
+        ("ben", "Zoë"),
+    ]
+
+
+def test_a_stray_word_among_numbers_is_pointed_out(save):
+    assert "'Total'" in open_input(save("1,2\n" * 9 + "Total,9\n"), {}).origin.notes[0]
 
 
 def test_long_integers_stay_exact_beside_floats(save):

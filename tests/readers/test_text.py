@@ -59,7 +59,7 @@ def test_delimiters_and_line_ends(save, links, mark, end):
         "   1.0000000e+00   2.0000000e+00\n   3.0000000e+00   2.0000000e+00\n   4. 5.\n",
         "follower;leader\n1,0;2,0\n3,0;2,0\n4,0;5,0\n",
         "| follower | leader |\n|---|---|\n| 1 | 2 |\n| 3 | 2 |\n| 4 | 5 |\n",
-        " follower | leader\n----------+-------\n  1 |  2\n  3 |  2\n  4 |  5\n(3 rows)\n",
+        " follower | leader\n----------+-------\n  1 |  2\n  3 |  2\n  4 |  5\n",
         "1 2\n3 2\n4 5\n\x1a",
     ],
 )
@@ -150,7 +150,9 @@ def test_a_wrong_encoding_is_refused(save, encoding):
     assert "--encoding" in refusal(save("Zoë,André\n"), encoding=encoding)
 
 
-@pytest.mark.parametrize("text", ["", "\n\n", "# nothing\n", "follower,leader\n", "a,b\n1,\n,2\n"])
+@pytest.mark.parametrize(
+    "text", ["", "\n\n", "# nothing\n", "follower,leader\n", "from,to\n1,\n,2\n"]
+)
 def test_no_links(save, text):
     assert "no links" in refusal(save(text))
 

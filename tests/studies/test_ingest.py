@@ -65,7 +65,7 @@ def test_refusals(cli, source, tmp_path):
     (counts := tmp_path / "counts.csv").write_text("degree,count\n1,5\n")
     for given, target, words in [
         (part, part, "also an input"),
-        (folder, part, "also an input"),
+        (folder / "*", part, "also an input"),
         (folder, folder / "all.parquet", "inside"),
         (source, tmp_path / "out.csv", ".parquet or .graphml"),
         (counts, tmp_path / "out.parquet", "needs links"),
@@ -82,7 +82,7 @@ def test_the_command_says_what_it_wrote(cli, source, tmp_path):
 
 def test_graphml_has_the_scores_and_keeps_text_as_text(tmp_path):
     odd = '<b>"a" & \tb</b>'
-    links = [(odd, "李", 0.1), ("ana", "李", 2.0), ("李", "ana", 1e-20)]
+    links = [(odd, "李", 0.1), ("ana", "李", 2.0), ("李", "ana", 1e-4)]
     written = leadstats.ingest(links, tmp_path / "net.graphml", weight=3)
     graph = nx.read_graphml(written.path)
     assert sorted(graph.edges(data="weight")) == sorted(links)

@@ -42,12 +42,9 @@ class Text:
             yield from blocks
             return
         try:
-            "".encode(self.encoding)  # refuses codecs that are not for text
             yield from map(str.encode, codecs.iterdecode(blocks, self.encoding))
-        except LookupError as error:
-            raise InputError(f"--encoding {self.encoding!r} is not a known encoding.") from error
         except UnicodeError as error:
-            raise InputError(_not_text(self.source.name, self.encoding)) from error
+            raise InputError(not_text(self.source.name, self.encoding)) from error
 
 
 @dataclass(frozen=True)
@@ -72,7 +69,7 @@ class Block:
             except UnicodeDecodeError as error:
                 bad = error.start
         if bad >= 0:
-            raise InputError(_not_text(self._place_of(bad), self.text.encoding or "UTF-8"))
+            raise InputError(not_text(self._place_of(bad), self.text.encoding or "UTF-8"))
         start = 0
         while len(data) - start > limits.LINE_BYTES:
             window = start, start + limits.LINE_BYTES + 1
@@ -91,7 +88,7 @@ def unix_lines(data: bytes) -> bytes:
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
-def _not_text(place: str, encoding: str) -> str:
+def not_text(place: str, encoding: str) -> str:
     return (
         f"{place} is not {encoding} text. Give the file's encoding with --encoding: Windows "
         "programs mostly write cp1252 or utf-16."

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from leadstats.readers.cells import SPACES
 from leadstats.readers.text.blocks import unix_lines
 from leadstats.runtime.arrays import Ints
 
@@ -25,30 +26,33 @@ def records(lines: Sequence[str], delimiter: str) -> Iterator[tuple[int, list[st
         line = start
         try:
             for fields in reader:
-                yield line, [field.strip() for field in fields]
+                yield line, [field.strip(SPACES) for field in fields]
                 line = start + reader.line_num
             return
         except csv.Error:
             fields = lines[line].split(None if delimiter == BLANKS else delimiter)
-            yield line, [_unquoted(field.strip()) for field in fields]
+            yield line, [_unquoted(field.strip(SPACES)) for field in fields]
             start = line + 1
 
 
 def _unquoted(field: str) -> str:
     whole = len(field) > 1 and field[0] == field[-1] == '"'
-    return field[1:-1].replace('""', '"').strip() if whole else field
+    return field[1:-1].replace('""', '"').strip(SPACES) if whole else field
 
 
-def split(data: bytes, delimiter: str, most: int | None = None) -> tuple[pa.Array, Ints]:
-    """A list of fields for each row of a block, and the line on which each row starts."""
+def split(data: bytes, delimiter: str, cuts: int | None) -> tuple[pa.Array, Ints]:
+    """A list of fields for each row of a block, and the line on which each row starts.
+
+    With `cuts`, the rest of a line after so many fields is one, and quotes mean nothing.
+    """
     data = unix_lines(data)
-    if b'"' in data and most is None:
+    if b'"' in data and cuts is None:
         found = list(records(data.decode().split("\n"), delimiter))
         rows = pa.array([fields for _, fields in found], pa.list_(pa.string()))
         return rows, np.array([line for line, _ in found], np.int64)
     lines = pc.split_pattern(pa.array([data], pa.string()), "\n").flatten()
     if delimiter == BLANKS:
-        rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines), max_splits=most)
+        rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines), max_splits=cuts)
     else:
-        rows = pc.split_pattern(lines, delimiter, max_splits=most)
+        rows = pc.split_pattern(lines, delimiter, max_splits=cuts)
     return rows, np.arange(len(rows))

@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from leadstats.errors import InputError
 from leadstats.readers import limits
-from leadstats.readers.header import ROLES, Row, filled_width, find_heading, is_number, usual_width
+from leadstats.readers.header import Heading, Row, filled_width, find_heading, is_number, usual
 from leadstats.readers.table import HEAD_ROWS, quote
-from leadstats.readers.text.fields import BLANKS, NO_DELIMITER, records
-from leadstats.readers.vocabulary import Meaning, meaning
+from leadstats.readers.text.delimiter import find_delimiter
+from leadstats.readers.text.fields import BLANKS, records
+from leadstats.readers.vocabulary import ARROWS, SIDES, Meaning, meaning
 
-MARKS = ("#", "%")
+COMMENT = ("#", "%")
+HASHTAG = r"^[#%][^\s#%]"  # starts like a comment, but may be an id
+RULE = re.compile(r"[-+=:| ]*[-=]{3}[-+=:| ]*")  # under the header, in Markdown and from psql
 ATTRIBUTES = re.compile(r"[ \t,;|]\{('.*)?\}\s*$")  # networkx ends a row with {'weight': 2}
+
+Numbered = Sequence[tuple[int, Row]]  # rows, each with its line
 
 
 @dataclass(frozen=True)
@@ -22,112 +27,78 @@ class Layout:
     width: int
     first_line: int  # of the data, from 0
     head: Sequence[Row]
-    marks_are_data: bool = False  # a row of the right shape may start with # or %, as "#news" does
+    hashtags: bool = False  # a row of the right width may start with # or %, as "#news" does
     exact: bool = False  # a field too many is a fault: an id may have held the delimiter
-    attributes: tuple[str, ...] | None = None  # the keys of networkx's last field
+    cuts: int | None = None  # after so many fields, the rest of a line is one
+    attributes: tuple[str, ...] | None = None  # the keys in networkx's last field
     notes: tuple[str, ...] = ()
 
 
 def find_layout(name: str, lines: Sequence[str], wanted: Collection[str]) -> Layout:
-    plain = [line for line in lines if line.strip() and not line.lstrip().startswith(MARKS)]
-    if plain and all(ATTRIBUTES.search(line) for line in plain):
+    rules = [i for i, line in enumerate(lines[:5]) if len(line) < 999 and RULE.fullmatch(line)]
+    lines = ["" if i in rules else line for i, line in enumerate(lines)]
+    filled = [line for line in lines if line.strip()]
+    plain = [line for line in filled if not line.lstrip().startswith(COMMENT)]
+    if plain and all(map(ATTRIBUTES.search, plain)):
         return _networkx(lines, plain)
-    delimiter = _delimiter(plain or [line for line in lines if line.strip()])
-    every = [(line, row) for line, row in records(lines, delimiter) if any(row)]
-    if max((len(row) for _, row in every), default=0) > limits.COLUMNS:
+    delimiter = find_delimiter(plain or filled)
+    rows = [(line, row) for line, row in records(lines, delimiter) if any(row)]
+    if max((len(row) for _, row in rows), default=0) > limits.COLUMNS:
         raise InputError(f"{name} has more than the limit of {limits.COLUMNS:,} columns.")
-    unmarked = [row for _, row in every if not row[0].startswith(MARKS)]
-    shape = usual_width(unmarked or [row for _, row in every])
-    tags = not unmarked or any(cell.startswith(MARKS) for row in unmarked for cell in row[:2])
-    tags = tags and not any(is_number(row[0]) for row in unmarked[-1:])
-    kept = [pair for pair in every if not is_comment(pair[1], shape if tags else None)]
+    tag_width = _hashtag_width([row for _, row in rows])
+    kept = [(line, row) for line, row in rows if not _is_comment(row, tag_width)]
     heading = find_heading([row for _, row in kept], wanted)
-    header, width = heading.names, heading.width
-    if header:
-        first_line = kept[heading.titles][0] + 1 + "".join(header).count("\n")
-    else:
-        first_line = kept[heading.titles][0] if kept else len(lines)
-        header = _commented_header(lines[:first_line], delimiter, width, wanted)
+    if not kept:
+        return Layout(delimiter, None, 0, len(lines), [])
+    layout = _below(heading, kept, rows, delimiter, tag_width is not None)
+    if heading.names:
+        return replace(layout, first_line=layout.first_line + (layout.first_line in rules))
+    header = _commented_header(lines[: layout.first_line], delimiter, layout.width, wanted)
+    notes = [f"Skipped the title {quote(lines[line])}." for line, _ in kept[: heading.titles][:1]]
+    layout = replace(layout, header=header, notes=tuple(notes))
+    return _with_phrases(layout) if delimiter == BLANKS and not header else layout
+
+
+def _hashtag_width(rows: Sequence[Row]) -> int | None:
+    """The width of a row of data, if there are signs that ids start with # or %."""
+    plain = [row for row in rows if not row[0].startswith(COMMENT)]
+    if plain and is_number(plain[-1][0]):
+        return None
+    tagged = any(re.match(HASHTAG, row[1]) for row in plain or rows if len(row) > 1)
+    return usual([len(row) for row in plain or rows]) if tagged else None
+
+
+def _is_comment(row: Row, tag_width: int | None) -> bool:
+    return row[0].startswith(COMMENT) and not (len(row) == tag_width and re.match(HASHTAG, row[0]))
+
+
+def _below(heading: Heading, kept: Numbered, rows: Numbered, delimiter: str, tags: bool) -> Layout:
+    """The layout of the data under a heading. `kept` are the `rows` that were not comments."""
+    names, width = heading.names, heading.width
+    first_line = kept[heading.titles][0] + (1 + "".join(names).count("\n") if names else 0)
     data = [row for _, row in kept[heading.first_row :]]
     text_ids = not any(is_number(row[0]) for row in data[:20])
-    marks_are_data = tags or (delimiter != BLANKS and (text_ids or heading.names is not None))
+    if text_ids and not names:
+        width = max(usual([len(row) for row in data]), min(width, 2))
+    tags = tags or (delimiter != BLANKS and (text_ids or bool(names)))
     head = [
         row
-        for line, row in every
+        for line, row in rows
         if line >= first_line
-        and not is_comment(row, width if marks_are_data else None)
-        and tuple(row) != header
+        and not _is_comment(row, width if tags else None)
+        and tuple(row[:width]) != names
     ]
-    exact = heading.names is not None or text_ids
-    if exact and not header and head:
-        width = max(usual_width([row[: filled_width(row)] for row in head]), min(width, 2))
-    notes = [
-        f"Skipped the title {quote(lines[line].strip())}." for line, _ in kept[: heading.titles]
-    ]
-    return Layout(
-        delimiter, header, width, first_line, head[:HEAD_ROWS], marks_are_data, exact,
-        notes=tuple(notes[:1]) if heading.names is None else (),
-    )  # fmt: skip
-
-
-def is_comment(row: Row, data_width: int | None) -> bool:
-    """Whether a row is a comment. One `data_width` wide that starts like a hashtag is not."""
-    tag = len(row) == data_width and re.match(r"[#%][^\s#%]", row[0])
-    return row[0].startswith(MARKS) and not tag
-
-
-def _delimiter(lines: Sequence[str]) -> str:
-    """The first of the delimiters that most lines have, titles aside."""
-    sample = re.sub(r'"[^"]*"', "q", "\n".join(lines[:200])).split("\n")
-    if len(sample) < len(lines[:200]) / 10:  # stray quotes, not cells of many lines
-        sample = list(lines[:200])
-    body = sample[min(30, len(sample) // 2) :]
-    for delimiter in "\t;|,":
-        rows = [line.split(delimiter) for line in body if delimiter in line]
-        if 2 * len(rows) > len(body) or (rows and delimiter in sample[0] and len(body) < 3):
-            if not _inside_fields(delimiter, sample, body):
-                return BLANKS if _aligned(delimiter, rows, sample) else delimiter
-    several = sum(len(line.split()) > 1 for line in body)
-    return BLANKS if 2 * several >= len(body) else NO_DELIMITER
-
-
-def _inside_fields(delimiter: str, sample: Sequence[str], body: Sequence[str]) -> bool:
-    """Whether a later delimiter cuts the lines more evenly, as commas do "ana,ben,red;blue"."""
-
-    def even(mark: str) -> int:
-        counts = [line.count(mark) for line in sample]
-        return max((counts.count(n) for n in {line.count(mark) for line in body} if n), default=0)
-
-    if delimiter == "," and all(re.fullmatch(r"\d{1,3}(,\d{3})*", line) for line in body):
-        return (
-            any("," not in line for line in sample if line.isdigit())
-            and len(body) > 2
-            and (sum("," not in line for line in sample) > 2)
-        )
-    later = "\t;|,".partition(delimiter)[2]
-    return any(even(mark) > even(delimiter) for mark in later)
-
-
-def _aligned(delimiter: str, rows: Sequence[Row], sample: Sequence[str]) -> bool:
-    """Whether blanks part the fields after all, as in "1 2 0,5" or where tabs only line them up."""
-    if all(re.fullmatch(r"\s*\d+ +\d+( .*)?", row[0]) for row in rows):
-        return True
-    if delimiter != "\t":
-        return False
-    untabbed = [line.split() for line in sample if "\t" not in line]
-    if len({len(line.split()) for line in sample}) > 1:
-        return any(len(row) > 1 and all(map(is_number, row)) for row in untabbed)
-    return len(sample[0].split()) > 1 and (bool(untabbed) or len({len(row) for row in rows}) > 1)
+    return Layout(delimiter, names, width, first_line, head, tags, exact=text_ids or bool(names))
 
 
 def _commented_header(
     above: Sequence[str], delimiter: str, width: int, wanted: Collection[str]
 ) -> tuple[str, ...] | None:
     """Names in the last comment above the data, as SNAP and numpy.savetxt write them."""
-    comments = [line.strip() for line in above if line.lstrip().startswith(MARKS)]
+    comments = [line.strip() for line in above if line.lstrip().startswith(COMMENT)]
+    telling = (*SIDES, *ARROWS, Meaning.VALUE, Meaning.COUNT)
     for mark in (delimiter, ",", BLANKS) if comments else ():
         for _, names in records([comments[-1].lstrip("#% ")], mark):
-            telling = (*ROLES, Meaning.VALUE, Meaning.COUNT)
             known = sum(meaning(name) in telling or name in wanted for name in names)
             sure = known > 1 or (known and all(meaning(name) or name in wanted for name in names))
             if len(names) == width and sure and not any(map(is_number, names)):
@@ -135,10 +106,27 @@ def _commented_header(
     return None
 
 
+def _with_phrases(layout: Layout) -> Layout:
+    """Where rows are a number and then any number of words, as in "12 Ana Maria", join those."""
+    head = layout.head
+    worded = all(len(row) > 1 and is_number(row[0]) and not is_number(row[1]) for row in head)
+    if not worded or len(set(map(filled_width, head))) < 2:
+        return layout
+    return replace(layout, width=2, cuts=1, head=[[row[0], " ".join(row[1:])] for row in head])
+
+
+def attribute(key: str) -> str:
+    """A pattern for the value of a key in networkx's last field."""
+    return rf"'{key}': (?:np\.\w+\()?'?(?P<value>[^,')}}]*)"
+
+
 def _networkx(lines: Sequence[str], plain: Sequence[str]) -> Layout:
-    ends = [ATTRIBUTES.sub("", line) for line in plain]
-    delimiter = _delimiter(ends)
+    ends = [ATTRIBUTES.sub("", line) for line in plain[:HEAD_ROWS]]
+    delimiter = find_delimiter(ends)
     keys = tuple(dict.fromkeys(re.findall(r"[{ ]'(\w+)': ", "\n".join(plain))))[:20]
-    head = [row[:2] for _, row in records(ends[:HEAD_ROWS], delimiter)]
-    header = ("source", "target", *keys)
-    return Layout(delimiter, header, len(header), lines.index(plain[0]), head, attributes=keys)
+    head = [
+        [*row, "", ""][:2] + [(re.findall(attribute(key), plain[i]) or [""])[0] for key in keys]
+        for i, row in records(ends, delimiter)
+    ]
+    header, first_line = ("source", "target", *keys), lines.index(plain[0])
+    return Layout(delimiter, header, len(header), first_line, head, cuts=2, attributes=keys)

@@ -4,8 +4,7 @@ Nearly every block is a plain rectangle, which Arrow's CSV parser reads. Any oth
 fields line by line, which also finds the line that a message must name.
 """
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +12,11 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from leadstats.errors import InputError
-from leadstats.readers.cells import bytes_of, first_true, lengths, mask, text_array
-from leadstats.readers.table import Rows, contiguous, quote
+from leadstats.readers.cells import bytes_of, first_true, mask, text_array, trimmed
+from leadstats.readers.table import Place, Rows, contiguous, quote
 from leadstats.readers.text.blocks import Block, unix_lines
 from leadstats.readers.text.fields import BLANKS, split
-from leadstats.readers.text.layout import Layout
+from leadstats.readers.text.layout import HASHTAG, Layout, attribute
 from leadstats.runtime.arrays import Bools, Ints
 
 
@@ -33,20 +32,10 @@ def parse(block: Block, skip: int, layout: Layout, columns: Sequence[int]) -> Ro
     return Rows(found, lambda row: block.place(skip + int(ragged()[1][row])))
 
 
-def trimmed(cells: pa.Array) -> pa.Array:
-    """Cells without the blanks around them, and null where nothing is left."""
-    raw = bytes_of(cells)
-    if raw.min(initial=255) <= ord(" ") or raw.max(initial=0) > 127:
-        cells = pc.utf8_trim(cells, " \t\r\n\xa0\u202f\u3000\ufeff\u200b")
-    if np.count_nonzero(lengths(cells)) + cells.null_count < len(cells):
-        cells = pc.if_else(pc.equal(cells, ""), None, cells)
-    return cells
-
-
 def _rectangle(data: bytes, layout: Layout, columns: Sequence[int]) -> list[pa.Array] | None:
     """The columns, if every line is a row of the layout's width with nothing odd about it."""
     blanks, quoted = layout.delimiter == BLANKS, b'"' in data
-    if layout.attributes is not None or (blanks and b"\t" in data):
+    if layout.cuts or (blanks and b"\t" in data):
         return None
     if quoted and not _well_quoted(data, layout.delimiter):
         return None
@@ -87,9 +76,9 @@ def _comments(first: pa.Array, shapely: Bools | bool, layout: Layout) -> Bools:
     if not ((raw == ord("#")).any() or (raw == ord("%")).any()):
         return np.zeros(len(first), bool)
     marked = mask(pc.or_(pc.starts_with(first, "#"), pc.starts_with(first, "%")))
-    if not layout.marks_are_data:
+    if not layout.hashtags:
         return marked
-    return marked & ~(shapely & mask(pc.match_substring_regex(first, r"^[#%][^\s#%]")))
+    return marked & ~(shapely & mask(pc.match_substring_regex(first, HASHTAG)))
 
 
 def _headers(chosen: Sequence[pa.Array], layout: Layout, columns: Sequence[int]) -> Bools:
@@ -102,10 +91,10 @@ def _headers(chosen: Sequence[pa.Array], layout: Layout, columns: Sequence[int])
 
 
 def _ragged(
-    data: bytes, layout: Layout, columns: Sequence[int], place: Callable[[int], str]
+    data: bytes, layout: Layout, columns: Sequence[int], place: Place
 ) -> tuple[list[pa.Array], Ints]:
     """The columns, and the line of each row, less empty rows, comments and repeated headers."""
-    rows, lines = split(data, layout.delimiter, None if layout.attributes is None else 2)
+    rows, lines = split(data, layout.delimiter, layout.cuts)
     fields, offsets = trimmed(rows.values), np.asarray(rows.offsets)
     starts, widths = offsets[:-1], np.diff(offsets)
     filled = np.append(0, np.cumsum(np.asarray(fields.is_valid())))
@@ -113,9 +102,8 @@ def _ragged(
     def cells(column: int) -> pa.Array:
         if layout.attributes is None or column < 2:
             return fields.take(pa.array(starts + column, mask=widths <= column))
-        key = re.escape(layout.attributes[column - 2])
         attributes = fields.take(pa.array(starts + 2, mask=widths <= 2))
-        pattern = rf"'{key}': (?:np\.\w+\()?'?(?P<value>[^,')}}]*)"
+        pattern = attribute(layout.attributes[column - 2])
         return trimmed(pc.struct_field(pc.extract_regex(attributes, pattern), 0))
 
     def refuse(rows_at_fault: Bools, fault: str) -> None:

@@ -9,7 +9,7 @@ from leadstats.readers.header import filled_width
 from leadstats.readers.sources import Source
 from leadstats.readers.table import HEAD_ROWS, RowsPart, Table
 from leadstats.readers.text.blocks import Text, unix_lines
-from leadstats.readers.text.layout import MARKS, find_layout
+from leadstats.readers.text.layout import COMMENT, find_layout
 from leadstats.readers.text.parse import parse
 
 # As KONECT and SNAP say it.
@@ -55,7 +55,7 @@ def _first_lines(text: Text) -> list[str]:
         block.check()
         for line in unix_lines(block.data).decode().split("\n")[:-1]:
             lines.append(line)
-            rows += bool(line.strip(" \t,;|")) and not line.startswith(MARKS)
+            rows += bool(line.strip(" \t,;|")) and not line.startswith(COMMENT)
             if rows > HEAD_ROWS or len(lines) > 100 * HEAD_ROWS:
                 return lines
         if (size := size + len(block.data)) > 1 << 15 and rows > 50:

@@ -37,6 +37,8 @@ def ingest(
     suffix = path.suffix.lower()
     if suffix not in (*PARQUET, ".graphml"):
         raise InputError(f"Cannot write {path}: its name must end in .parquet or .graphml.")
+    if isinstance(source, str | Path) and Path(source).resolve() in path.resolve().parents:
+        raise InputError(f"Cannot write {path} inside {source}, where it would be read as a part.")
     with use_threads(threads):
         if suffix == ".graphml":
             return _to_graphml(read_network(source, **reading), path)
