@@ -23,7 +23,7 @@ from leadstats.runtime.jit import kernel
 from leadstats.runtime.threads import parallel_map, spans
 
 ROWS_PER_PART = 1 << 20
-KEPT_BYTES = 400_000_000  # of coded rows, which spare the second pass their reading
+KEPT_BYTES = 200_000_000  # of coded rows, which spare the second pass their reading
 
 
 def build(links: Links) -> Network:
@@ -32,7 +32,7 @@ def build(links: Links) -> Network:
     tally = links.read(partial(Tally.of, links))
     needs.check(links, tally.rows, len(tally.table), held=tally.kept_bytes)
     ids, (followers, followed) = tally.table.ids(), tally.totals()
-    order = banded_order(ids, followed)
+    order = banded_order(ids, followers, followed)
     number_of = np.empty(len(order), np.int32)
     number_of[order] = np.arange(len(order), dtype=np.int32)
     ids, followed, placed = ids.take(to_arrow(order)), followed[order], int(followers.sum())

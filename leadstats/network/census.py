@@ -11,7 +11,7 @@ from leadstats.network.network import Census, Dropped
 from leadstats.runtime.arrays import Floats, Ints, to_numpy
 
 
-def banded_order(ids: pa.Array, followed: Ints) -> Ints:
+def banded_order(ids: pa.Array, followers: Ints, followed: Ints) -> Ints:
     """The codes in the order in which users are numbered: by `band`, and by id within one."""
     if pa.types.is_integer(ids.type):
         by_id = np.argsort(to_numpy(ids))
@@ -19,16 +19,17 @@ def banded_order(ids: pa.Array, followed: Ints) -> Ints:
         import pyarrow.compute as pc
 
         by_id = to_numpy(pc.sort_indices(ids))
-    return by_id[np.argsort(band(followed)[by_id], kind="stable")].astype(np.int32)
+    return by_id[np.argsort(band(followers, followed)[by_id], kind="stable")].astype(np.int32)
 
 
-def band(followed: Any) -> Any:
-    """Users who follow about as many share a band, and the keenest followers' band is the lowest.
+def band(followers: Any, followed: Any) -> Any:
+    """A key that puts the keenest followers first, then goes by the number of followers.
 
-    A sweep reads each user once for every leader that it follows, so numbering users by band
-    packs those who are read most into the processor's cache.
+    A sweep reads each user once for every leader that it follows, so the first packs those who
+    are read most into the processor's cache. The second lets it foresee where each loop ends.
     """
-    return -np.frexp(followed.astype(np.float32))[1].astype(np.int8)
+    keenness = np.frexp(followed.astype(np.float32))[1].astype(np.int16)
+    return np.minimum(followers, 255).astype(np.int16) - 256 * keenness
 
 
 def make_census(

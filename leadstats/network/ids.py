@@ -1,7 +1,10 @@
 """Small consecutive codes for ids of any width and spacing, or text.
 
-One open-addressing table maps 64-bit keys to codes. An integer id is its own key. A text id's key
-is its hash, and every hit is checked against the stored text, so different ids are never merged.
+An integer id is its own key. A text id's key is its hash, and every hit is checked against the
+stored text, so different ids are never merged. Keys that are small beside the number of ids index
+an array, and the others go into an open-addressing table. Both hold a code plus one, so that 0 is
+a vacancy and untouched pages take no memory.
+
 Threads look up side by side, and take turns only to add new ids. Codes follow the order of
 arrival, so they differ from run to run.
 """
@@ -18,14 +21,14 @@ from leadstats.errors import InputError
 from leadstats.network.links import IdsWidened
 from leadstats.runtime import memory
 from leadstats.runtime.arrays import Ints, to_arrow, to_numpy
-from leadstats.runtime.jit import kernel, prefetch
+from leadstats.runtime.jit import inlined, kernel, prefetch
 
 MAX_IDS = 2**31 - 1
 MAX_LOAD = 0.65
-AHEAD = 24  # ids between a prefetch and its use
+AHEAD = 48  # ids between a prefetch and its use
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
-KEY, CODE = 0, 1  # a slot holds a key and its code plus one, so that zeros are an empty slot
+KEY, CODE = 0, 1  # the two halves of a slot
 
 Bytes = NDArray[np.uint8]
 
@@ -37,7 +40,7 @@ class IdTable:
         self._lock = Lock()
         self._type = pa.int64()
         self._count = 0
-        self._slots = np.zeros((1024, 2), np.int64)
+        self._small, self._slots = np.zeros(0, np.int32), np.zeros((1, 2), np.int64)
         self._keys = np.empty(0, np.int64)  # by code
         self._salt = secrets.randbits(63)
         self._text = np.empty(8, np.uint8)  # the text ids, end to end
@@ -77,12 +80,12 @@ class IdTable:
 
     def _encode(self, keys: Ints, codes: Ints, text: tuple[Bytes, Ints] | None) -> None:
         with self._lock:
-            slots, known = self._slots, self._count
-        if not (unknown := _look_up(slots, known, keys, codes)):
+            small, slots, known = self._small, self._slots, self._count
+        if not (unknown := _look_up(small, slots, known, keys, codes)):
             return
         with self._lock:
             self._reserve(self._count + unknown)
-            first_seen = _insert(self._slots, self._count, keys, codes)
+            first_seen = _insert(self._small, self._slots, self._count, keys, codes)
             if self._count + len(first_seen) > MAX_IDS:
                 raise InputError(f"The input has more than {MAX_IDS:,} different ids, the limit.")
             self._keys = _appended(self._keys, self._count, keys[first_seen])
@@ -96,9 +99,9 @@ class IdTable:
             size *= 2
         if size > len(self._slots):
             memory.require(16 * size, f"Numbering {self._count:,} ids and more")
-            slots = np.zeros((size, 2), np.int64)
-            _insert(slots, 0, self._keys[: self._count], np.full(self._count, -1, np.int32))
-            self._slots = slots
+            small, slots = np.zeros(4 * size, np.int32), np.zeros((size, 2), np.int64)
+            _insert(small, slots, 0, self._keys[: self._count], np.full(self._count, -1, np.int32))
+            self._small, self._slots = small, slots
 
     def _store(self, text: Bytes, ends: Ints, rows: Ints) -> None:
         used = int(self._ends[self._count])
@@ -138,18 +141,18 @@ def _words(text: Bytes) -> NDArray[np.uint64]:
     return words
 
 
-@kernel
+@inlined
 def _mix(word: np.uint64) -> np.uint64:
     word = (word ^ (word >> HALF)) * MIXER
     return (word ^ (word >> HALF)) * MIXER
 
 
-@kernel
+@inlined
 def _home(key: int, size: int) -> int:
     return np.int64(((_mix(np.uint64(key)) >> HALF) * np.uint64(size)) >> HALF)  # type: ignore[return-value]
 
 
-@kernel
+@inlined
 def _probe(slots: Ints, key: int) -> int:
     """The slot that holds `key`, or the empty one where it belongs."""
     slot = _home(key, len(slots))
@@ -158,8 +161,22 @@ def _probe(slots: Ints, key: int) -> int:
     return slot
 
 
+@inlined
+def _code(small: Ints, slots: Ints, key: int) -> Any:
+    """The code of `key`, or -1."""
+    return (small[key] if 0 <= key < len(small) else slots[_probe(slots, key), CODE]) - 1
+
+
+@inlined
+def _expect(small: Ints, slots: Ints, key: int) -> None:
+    if 0 <= key < len(small):
+        prefetch(small, key)
+    else:
+        prefetch(slots, _home(key, len(slots)))
+
+
 @kernel
-def _look_up(slots: Ints, known: int, keys: Ints, codes: Ints) -> int:
+def _look_up(small: Ints, slots: Ints, known: int, keys: Ints, codes: Ints) -> int:
     """Set each key's code, or -1, and return an upper limit on the distinct keys without one.
 
     Codes from `known` up are ignored: another thread may be half-way through writing them.
@@ -167,9 +184,9 @@ def _look_up(slots: Ints, known: int, keys: Ints, codes: Ints) -> int:
     unknown, code = 0, -1
     for i in range(len(keys)):
         if i + AHEAD < len(keys) and keys[i + AHEAD] != keys[i + AHEAD - 1]:
-            prefetch(slots, _home(keys[i + AHEAD], len(slots)))
+            _expect(small, slots, keys[i + AHEAD])
         if i == 0 or keys[i] != keys[i - 1]:
-            code = slots[_probe(slots, keys[i]), CODE] - 1
+            code = _code(small, slots, keys[i])
             if not 0 <= code < known:
                 code = -1
                 unknown += 1
@@ -178,20 +195,22 @@ def _look_up(slots: Ints, known: int, keys: Ints, codes: Ints) -> int:
 
 
 @kernel
-def _insert(slots: Ints, count: int, keys: Ints, codes: Ints) -> Ints:
+def _insert(small: Ints, slots: Ints, count: int, keys: Ints, codes: Ints) -> Ints:
     """Replace each code of -1, and return the positions of the keys that were new."""
     first_seen, new = np.empty(len(keys), np.int64), 0
     for i in range(len(keys)):
         if i + AHEAD < len(keys) and codes[i + AHEAD] < 0:
-            prefetch(slots, _home(keys[i + AHEAD], len(slots)))
+            _expect(small, slots, keys[i + AHEAD])
         if codes[i] < 0:
-            slot = _probe(slots, keys[i])
-            if not slots[slot, CODE]:
-                first_seen[new] = i
-                new += 1
-                slots[slot, KEY] = keys[i]
-                slots[slot, CODE] = count + new
-            codes[i] = slots[slot, CODE] - 1
+            codes[i] = _code(small, slots, keys[i])
+        if codes[i] < 0:
+            codes[i], first_seen[new] = count + new, i
+            new += 1
+            if 0 <= keys[i] < len(small):
+                small[keys[i]] = count + new
+            else:
+                slot = _probe(slots, keys[i])
+                slots[slot, KEY], slots[slot, CODE] = keys[i], count + new
     return first_seen[:new]
 
 

@@ -27,6 +27,13 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+def inlined(function: Function) -> Function:
+    """Compile a step of a kernel's inner loop. It may not make or return arrays: in exchange,
+    numba does not count references to the arrays that it is given, which would cost more than it.
+    """
+    return cast(Function, numba.njit(_nrt=False, forceinline=True, error_model="numpy")(function))
+
+
 def _instruction(define: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], intrinsic(define))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack, cast, get_args
+from typing import TYPE_CHECKING, Any, Unpack, cast, get_args
 
 from leadstats.errors import InputError
 from leadstats.network.build import build
@@ -15,6 +15,9 @@ from leadstats.ranking.engines import Engine, open_engine
 from leadstats.readers.open import open_input
 from leadstats.runtime.options import EngineName, ReadOptions
 from leadstats.runtime.threads import use_threads
+
+if TYPE_CHECKING:
+    from leadstats.datasets import Resolved
 
 
 def read_network(
@@ -73,10 +76,22 @@ def open_source(source: Any, reading: ReadOptions) -> Links | Histogram:
         from leadstats import datasets
 
         if entry := datasets.resolve(source):
-            opened = open_input(entry.path, entry.reading | _given(reading))
-            origin = replace(opened.origin, name=entry.name, published=entry.published)
-            return replace(opened, origin=replace(origin, notes=(*entry.notes, *origin.notes)))
+            return _open_entry(entry, _given(reading))
     return open_crawl(source, reading) or open_input(source, reading)
+
+
+def _open_entry(entry: "Resolved", given: ReadOptions) -> Links | Histogram:
+    redirected = bool(given.keys() & {"follower", "leader", "direction"})
+    opened = open_input(entry.path, entry.reading | given)
+    how = opened.origin.reading
+    origin = replace(
+        opened.origin,
+        name=entry.name,
+        reading=how if redirected or how is None else replace(how, basis="catalogue"),
+        notes=(*entry.notes, *opened.origin.notes),
+        published=None if redirected or given.get("mutual") else entry.published,
+    )
+    return replace(opened, origin=origin)
 
 
 def _open_or_keep(source: Any, reading: ReadOptions) -> Links | Network | Histogram:

@@ -12,6 +12,7 @@ from leadstats.runtime import memory
 from leadstats.runtime.threads import thread_count
 
 BYTES_PER_LINK = 60
+LINKS_PER_THREAD = 500_000  # with fewer, threads spend their time waiting for each other
 
 
 def check_memory(links: int) -> None:
@@ -31,7 +32,12 @@ class GraphToolEngine(Engine):
         graph = network.to_graph_tool()
         from graph_tool.spectral import adjacency
 
-        self._operator = adjacency(graph, weight=graph.ep.get("weight"), operator=True)
+        # Two faults of graph-tool 2.98's operator: its public `matvec` fails with SciPy 1.18, and
+        # with weights it multiplies the wrong end of each edge, which its matrix does not.
+        if network.weights is None:
+            self._product = adjacency(graph, operator=True)._matvec
+        else:
+            self._product = adjacency(graph, weight=graph.ep["weight"]).dot
 
     def multiply(self, sent: Vector, sums: Sequence[Vector | None]) -> None:
         if sent.dtype == np.float32:
@@ -46,6 +52,7 @@ class GraphToolEngine(Engine):
     def _sums(self, sent: Vector) -> Vector:
         from graph_tool import openmp_context
 
-        with openmp_context(nthreads=thread_count()):
-            # `matvec` itself fails with SciPy 1.18, whose set-up graph-tool 2.98 skips.
-            return np.array([self._operator._matvec(column) for column in sent.T.copy()])
+        with openmp_context(
+            nthreads=min(thread_count(), 1 + self.census.links // LINKS_PER_THREAD)
+        ):
+            return np.array([self._product(column) for column in sent.T.copy()])

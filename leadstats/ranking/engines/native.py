@@ -12,7 +12,7 @@ from leadstats.runtime.jit import kernel, prefetch
 from leadstats.runtime.threads import parallel_map
 
 LINKS_PER_TASK = 1 << 20
-AHEAD = np.uint64(64)  # links between a prefetch and its use
+AHEAD = np.uint64(128)  # links between a prefetch and its use
 RUN = np.uint64(128)  # links summed plainly; the runs' totals are summed with compensation
 
 
