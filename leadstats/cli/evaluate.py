@@ -25,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
         "--replicates",
         type=options.at_least(2),
         metavar="N",
-        help="cascades at each probability (default: 500, down to 30 on large networks)",
+        help="cascades at each probability (default: 500, down to 20 on large networks)",
     )
     add(
         "--trials",

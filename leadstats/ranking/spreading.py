@@ -6,18 +6,19 @@ users meets the same luck, and the differences between sets are measured with li
 """
 
 from collections.abc import Sequence
+from functools import partial, reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leadstats.network.network import Census, Network
 from leadstats.runtime import progress
-from leadstats.runtime.arrays import Floats, Ints
+from leadstats.runtime.arrays import Bools, Floats, Ints
 from leadstats.runtime.jit import kernel, prefetch
 from leadstats.runtime.threads import parallel_map, spans
 
 PIECE = 1 << 19  # users times runs in one piece of work
-AHEAD = 8  # places in the queue
+WAITING = 16  # steps between a prefetch and its use
 
 # The constants of the SplitMix64 generator.
 _STEP = np.uint64(0x9E3779B97F4A7C15)
@@ -46,17 +47,24 @@ def reach(
 ) -> Ints:
     """The users reached beyond each group, in a row a group and a column for each run's key.
 
-    The groups are of one size. A link of w times the mean weight has w chances.
+    A link of w times the mean weight has w chances.
     """
     weights = np.empty(0) if network.weights is None else network.weights
     spacing = mean_weight(network) / -np.log1p(-probability)
-    first = np.array(groups, np.int64)
+    common = reduce(np.intersect1d, groups)
 
     def run(piece: slice) -> Ints:
-        reached = np.empty((len(first), len(keys[piece])), np.int64)
         seen, queue = np.zeros(network.users, np.bool_), np.empty(network.users, np.int32)
-        links = network.starts, network.adjacency, weights
-        _cascades(*links, first, spacing, keys[piece], seen, queue, reached)
+        pass_on = partial(_pass_on, network.starts, network.adjacency, weights, spacing)
+        reached = np.empty((len(groups), len(keys[piece])), np.int64)
+        for column, key in enumerate(keys[piece]):
+            # The users common to all groups usually reach most, and are followed through once.
+            shared = pass_on(key, common, seen, queue, 0)
+            for row, group in enumerate(groups):
+                end = pass_on(key, group, seen, queue, shared)
+                seen[queue[shared:end]] = False
+                reached[row, column] = end - len(group)
+            seen[queue[:shared]] = False
         return reached
 
     pieces = spans(len(keys), max(1, PIECE // network.users))
@@ -76,45 +84,54 @@ def _mix(state: np.uint64) -> np.uint64:
 
 
 @kernel
-def _cascades(
+def _pass_on(
     starts: Ints,
     adjacency: Ints,
     weights: Floats,
-    groups: Ints,
     spacing: float,
-    keys: NDArray[np.uint64],
-    seen: NDArray[np.bool_],
+    key: np.uint64,
+    first: Ints,
+    seen: Bools,
     queue: Ints,
-    reached: Ints,
-) -> None:
-    """Passes fall along a leader's links as a Poisson process, so failures cost nothing to draw."""
-    for run in range(len(keys)):
-        for group in range(len(groups)):
-            end = 0
-            for user in groups[group]:
-                seen[user], queue[end] = True, user
+    end: int,
+) -> int:
+    """Append to `queue[:end]` all the unseen users whom `first` reach, and return its new end.
+
+    Passes fall along a leader's links as a Poisson process, so failures cost nothing to draw.
+    """
+    at = end
+    for user in first:
+        if not seen[user]:
+            seen[user], queue[end] = True, user
+            end += 1
+    # Links that pass are looked up some steps after they are drawn, once they are in the cache.
+    passed, drawn, used = np.empty(WAITING, np.int64), 0, 0
+    link = stop = 0
+    state = key
+    while link < stop or at < end or used < drawn:
+        if drawn - used == WAITING or (link >= stop and at == end):
+            follower = adjacency[passed[used % WAITING]]
+            used += 1
+            if not seen[follower]:
+                seen[follower], queue[end] = True, follower
                 end += 1
-            at = 0
-            while at < end:
-                if at + AHEAD < end:
-                    prefetch(starts, queue[at + AHEAD])
-                leader = queue[at]
-                at += 1
-                state = _mix(keys[run] + np.uint64(leader) * _STEP)
-                link, stop = starts[leader], starts[leader + 1]
-                while link < stop:
-                    state += _STEP
-                    gap = -spacing * np.log(((_mix(state) >> np.uint64(11)) + 0.5) / 2.0**53)
-                    if len(weights):
-                        while link < stop and gap >= weights[link]:
-                            gap -= weights[link]
-                            link += 1
-                    else:
-                        link += int(gap)
-                    if link < stop and not seen[adjacency[link]]:
-                        seen[adjacency[link]], queue[end] = True, adjacency[link]
-                        end += 1
-                    link += 1
-            reached[group, run] = end - groups.shape[1]
-            for at in range(end):
-                seen[queue[at]] = False
+            continue
+        if link >= stop:
+            prefetch(starts, queue[min(at + WAITING, end - 1)])
+            link, stop = starts[queue[at]], starts[queue[at] + 1]
+            state = _mix(key + np.uint64(queue[at]) * _STEP)
+            at += 1
+        state += _STEP
+        gap = -spacing * np.log(((_mix(state) >> np.uint64(11)) + 0.5) / 2.0**53)
+        if len(weights):
+            while link < stop and gap >= weights[link]:
+                gap -= weights[link]
+                link += 1
+        else:
+            link += int(gap)
+        if link < stop:
+            prefetch(adjacency, link)
+            passed[drawn % WAITING] = link
+            drawn += 1
+        link += 1
+    return end

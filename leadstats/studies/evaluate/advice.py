@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from leadstats.report.text import listed
-from leadstats.studies.evaluate.outcome import Outcome
+from leadstats.studies.evaluate.outcome import MATERIAL, Outcome
 from leadstats.studies.rank.rankings import label
 
 # For each test: its subject, what the best rankings achieve, and when that matters most.
@@ -45,7 +45,7 @@ def findings(outcomes: Mapping[str, Outcome]) -> list[str]:
 def _finding(test: str, outcome: Outcome) -> str:
     subject, achievement, _ = _WORDS[test]
     if not outcome.decisive:
-        return f"{subject}: no ranking is reliably better."
+        return f"{subject}: no ranking is reliably better by {MATERIAL:.0%} or more."
     ratio = outcome.ratio()
     gap = f"{abs(ratio - 1):.0%} {'more' if outcome.more_is_better else 'fewer'}"
     gap = "more" if ratio == float("inf") else gap

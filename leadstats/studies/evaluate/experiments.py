@@ -62,7 +62,6 @@ class Bench:
                 local_engine(network, "native"),
                 self.measures_of(network),
                 tolerance=robustness.TOLERANCE,
-                start=self.scores,
             )
             places = {key: robustness.mid_places(after[key].values, tops[key]) for key in tops}
             return [np.abs(places[key] - before[key]).mean() for key in tops]

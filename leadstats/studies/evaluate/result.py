@@ -106,13 +106,14 @@ class Evaluation(Result):
 
     def _methods(self) -> list[str]:
         low, *_, high = (one["probability"] for one in self.spreading.conditions)
+        threshold = f"{self.threshold:.3g}" if self.threshold <= 1 else "above 1"
         return [
             rankings.method(self.network, self.spreading.rankings, self.damping),
             "The rankings were put to three tests, adapted from Lü et al. (2011).",
             f"First, each ranking's top {self.top} users jointly started "
             f"{self.spreading.repeats:,} independent cascades from leaders to followers at each of "
             f"{len(self.spreading.conditions)} probabilities from {low:.3g} to {high:.3g} (the "
-            f"mean-field epidemic threshold is {self.threshold:.3g}), with the same random numbers "
+            f"mean-field epidemic threshold is {threshold}), with the same random numbers "
             "for every ranking.",
             f"Second, {NOISE:.0%} of the links were removed, or as many added, at random, "
             f"{self.noise.repeats:,} times each, and the mean change of place of the top "

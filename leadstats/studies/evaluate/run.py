@@ -37,7 +37,7 @@ def evaluate(
     Three things are measured: how far an item spreads from each ranking's `top` users, over
     `replicates` cascades; how far its top users move when links are removed or added at random,
     over `trials` networks; and how many places fake followers buy. By default a small network
-    gets 500 replicates and 20 trials, and a large one as few as 30 and 3.
+    gets 500 replicates and 20 trials, and a large one as few as 20 and 3.
     """
     check_options(
         damping, top=(top, 1), replicates=(replicates, 2), trials=(trials, 2), seed=(seed, 0)
@@ -45,8 +45,8 @@ def evaluate(
     with use_threads(threads):
         network = read_network(source, **reading)
         _check_memory(network)
-        replicates = replicates or int(np.clip(50_000_000 // network.users, 30, 500))
-        trials = trials or int(np.clip(20_000_000 // network.links, 3, 20))
+        replicates = replicates or int(np.clip(30_000_000 // network.users, 20, 500))
+        trials = trials or int(np.clip(10_000_000 // network.links, 3, 20))
         top, watched = (min(count, network.users // 2) for count in (top, WATCHED))
 
         engine = local_engine(network, "native")
