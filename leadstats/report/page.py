@@ -1,17 +1,20 @@
 """A report as HTML: one self-contained page, or a fragment for a notebook."""
 
 import base64
+import re
 import shlex
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from leadstats.report import provenance, style
 from leadstats.report.document import Report
 from leadstats.report.text import grid, numeric, visible
+
+_OPTION = re.compile(r"(?<!\S)--[a-z][a-z-]{1,20}\b")
 
 
 @cache
@@ -28,7 +31,13 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(grid=grid, numeric=numeric)
+    templates.filters["with_options"] = _with_options
     return templates
+
+
+def _with_options(sentence: str) -> Markup:
+    """Set the command line's options as code, which a browser won't break after a hyphen."""
+    return Markup(_OPTION.sub(r'<code class="option">\g<0></code>', escape(visible(sentence))))
 
 
 def as_fragment(report: Report) -> str:

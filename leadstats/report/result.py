@@ -35,7 +35,7 @@ class Result(ABC):
         import polars as pl
 
         report = self.report()
-        if table in report.attachments:
+        if table is not None and table in report.attachments:
             return report.attachments[table]()
         chosen = _choose(report.tables, table, "table", list(report.attachments))
         columns = {

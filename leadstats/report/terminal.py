@@ -41,7 +41,7 @@ class View:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         report, room = self.report, options.max_width
-        sections = [
+        sections: list[Sequence[RenderableType]] = [
             [_prose([report.title], room, "bold")],
             [_warning(warning, room) for warning in report.warnings],
             *([*_table(table, room)] for table in report.tables),

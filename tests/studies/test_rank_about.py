@@ -1,4 +1,5 @@
 from dataclasses import replace
+from importlib.util import find_spec
 
 import numpy as np
 import pyarrow as pa
@@ -44,7 +45,7 @@ def test_ordinary_histograms_raise_no_warning(shared, name):
 def test_ordinary_networks_raise_no_warning(shared):
     data = shared / "data"
     for path in [*(data / "networks").iterdir(), data / "ratings" / "ciao-trust.csv.gz"]:
-        if not {".gml", ".graphml"} & set(path.suffixes):
+        if find_spec("graph_tool") or not {".gml", ".graphml"} & set(path.suffixes):
             network = leadstats.read_network(path)
             assert about.describe(census(network.followers, network.followed))[1] == [], path
 

@@ -10,6 +10,7 @@ from leadstats.network.network import Network
 from leadstats.ranking import Scores, order, perturb, robustness, solve, spreading
 from leadstats.ranking.engines import Engine, local_engine
 from leadstats.ranking.measures import Measure
+from leadstats.report.document import Cell
 from leadstats.runtime import progress
 from leadstats.studies.evaluate.outcome import Outcome
 
@@ -73,7 +74,7 @@ class Bench:
                 for trial in range(trials):
                     moved[at, :, trial] = moves(change(self.network, NOISE, rng))
                     advance(1)
-        conditions = [{"links": name, "share": NOISE} for name in changes]
+        conditions: list[dict[str, Cell]] = [{"links": name, "share": NOISE} for name in changes]
         return Outcome(list(self.scores), conditions, moved, more_is_better=False)
 
     def cheat(self, damping: float) -> Outcome:
@@ -90,7 +91,7 @@ class Bench:
             self.engine, self.measures_of(network), self.scores, buyers, damping, FAKES
         )
         # From (ranking, start, buyer, fakes) to (start and fakes, ranking, buyer).
-        values = np.reshape([*gains.values()], (len(gains), len(starts), count, len(FAKES)))
-        values = values.transpose(1, 3, 0, 2).reshape(-1, len(gains), count)
+        by_ranking = np.reshape([*gains.values()], (len(gains), len(starts), count, len(FAKES)))
+        values = by_ranking.transpose(1, 3, 0, 2).reshape(-1, len(gains), count)
         conditions = [{"place": place, "fakes": fakes} for place in starts for fakes in FAKES]
         return Outcome(list(self.scores), conditions, values, more_is_better=False)

@@ -1,6 +1,7 @@
 """The three tests side by side."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,10 +23,12 @@ def tests(spreading: Outcome, noise: Outcome, fakes: Outcome) -> Figure:
         axes[0].legend(loc="upper left")
         _draw(axes[1], noise, "{share:.0%} {links}", "Links changed at random")
         axes[1].set(title="Noisy links: fewer is better", ylabel="Places moved")
-        axes[1].set_ylim(bottom=0)
-        _draw(axes[2], fakes, "{fakes}\n{place:,}", "Fakes, and the buyer's place")
-        axes[2].set(title="Fake followers: fewer is better", ylabel="Places gained")
-        axes[2].set_yscale("symlog", linthresh=1)
+        places = np.array([condition["place"] for condition in fakes.conditions], float)
+        climbed = replace(fakes, values=100 * fakes.values / places[:, None, None])
+        _draw(axes[2], climbed, "{fakes}\n{place:,}", "Fakes (above) and starting place (below)")
+        axes[2].set(title="Fake followers: fewer is better", ylabel="Places gained (% of start)")
+        for ax in axes:
+            ax.set_ylim(bottom=0)
 
     caption = "Each ranking's mean in the three tests, with its 95% interval."
     return Figure("evaluation", caption, draw, (1, 3))

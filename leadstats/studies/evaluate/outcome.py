@@ -26,7 +26,7 @@ class Outcome:
 
     @property
     def repeats(self) -> int:
-        return self.values.shape[2]
+        return int(self.values.shape[2])
 
     @property
     def means(self) -> Floats:
@@ -59,7 +59,7 @@ class Outcome:
     @property
     def worst(self) -> str:
         means = self.relative.mean(axis=1)
-        return self.rankings[means.argmin() if self.more_is_better else means.argmax()]
+        return self.rankings[int(means.argmin() if self.more_is_better else means.argmax())]
 
     @property
     def decisive(self) -> bool:

@@ -39,7 +39,7 @@ class Evaluation(Result):
         return unbeaten[0] if len(unbeaten) == 1 else None
 
     def to_dict(self) -> dict[str, Any]:
-        details = {
+        details: dict[str, dict[str, Any]] = {
             "spreading": {"top": self.top, "threshold": self.threshold},
             "noise": {"top": self.watched},
         }

@@ -31,16 +31,21 @@ def heading(census: Census) -> str:
     return f"{census.origin.name}: {census.users:,} users, {counted(census.links, 'link')}"
 
 
+def how_read(reading: Reading | None, mutual: bool) -> list[str]:
+    """The note on how a row became a link, if there were rows."""
+    if mutual:
+        return ["Links are mutual: each row was read as two users who follow each other."]
+    if reading is None:
+        return []
+    return [
+        f'The first row was read as "{_sentence(reading)}", {_BASES[reading.basis]}. '
+        f"To reverse that: {reading.reverse}"
+    ]
+
+
 def describe(census: Census) -> tuple[list[str], list[str]]:
     """Notes on how the input became this network, and warnings that it may be the wrong one."""
-    notes, reading = [], census.origin.reading
-    if census.mutual:
-        notes.append("Links are mutual: each row was read as two users who follow each other.")
-    elif reading:
-        notes.append(
-            f'The first row was read as "{_sentence(reading)}", {_BASES[reading.basis]}. '
-            f"To reverse that: {reading.reverse}"
-        )
+    notes = how_read(census.origin.reading, census.mutual)
     if census.strength is not None:
         notes.append(
             "Links are weighted: the rankings use the weights, while followers and followed "
@@ -87,7 +92,7 @@ def _dropped(census: Census) -> list[str]:
 
 def _reversed(census: Census) -> list[str]:
     reading = census.origin.reading
-    if not reading or reading.basis != "assumed" or census.mutual:
+    if not reading or reading.basis not in ("assumed", "format") or census.mutual:
         return []
     followed = _largest(census.followed, TELLING[-1][0])
     if len(followed) < HUBS or np.count_nonzero(census.followed) < FOLLOWING * census.users:
@@ -98,11 +103,11 @@ def _reversed(census: Census) -> list[str]:
         return []
     return [
         f'The direction looks reversed. The first row was read as "{_sentence(reading)}", since '
-        f"nothing says which column is which. Read that way, {HUBS} users each follow "
+        f"nothing says which end is the leader. Read that way, {HUBS} users each follow "
         f"{followed[0]:,} to {followed[-1]:,} others, while the {HUBS} most followed have only "
         f"{followers[0]:,} to {followers[-1]:,} followers. In most networks the largest counts "
-        f"are of followers. If the first column is the leader, run again with {reading.reverse}. "
-        "If it is the follower, --direction follower-leader says so."
+        f"are of followers. If the leader comes first, run again with {reading.reverse}. "
+        "If the follower does, --direction follower-leader says so."
     ]
 
 

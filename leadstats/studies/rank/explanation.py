@@ -78,7 +78,9 @@ class Explanation:
     def _standing(self) -> Table:
         leader = self.leader
         columns = [Column("ranking", "Ranking"), Column("score", "Score"), Column("rank", "#", ",")]
-        rows = [[COLUMNS[k].heading, score, leader.place(k)] for k, score in leader.scores.items()]
+        rows: list[list[Cell]] = [
+            [COLUMNS[k].heading, score, leader.place(k)] for k, score in leader.scores.items()
+        ]
         caption = "= marks a shared place." if leader.tied else ""
         return Table("standing", f"Where {leader.name} stands", columns, rows, caption)
 

@@ -75,7 +75,7 @@ class Agreement:
             return f"Follower count, PageRank and LeaderRank have the same top {depth}."
         return (
             f"The rankings differ: {label(least.first)} and {label(least.second)} share "
-            f"{least.shared[depth - 1]} of their top {depth}. `leadstats evaluate` tests "
+            f"{least.shared[depth - 1]} of their top {depth}. The evaluate command tests "
             "which to trust on this network."
         )
 

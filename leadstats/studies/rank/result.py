@@ -126,7 +126,7 @@ class Ranking(Result):
         network = self.network
         keys = {"score": to_arrow(self.scores[self.top.by].values), "user": network.ids}
         ordered = pc.sort_indices(pa.table(keys), [("score", "descending"), ("user", "ascending")])
-        numbers = {"followers": network.followers, "followed": network.followed}
+        numbers: dict[str, Any] = {"followers": network.followers, "followed": network.followed}
         numbers |= {key: one.values for key, one in self.scores.items()}
         columns = {"user": network.ids, **{key: to_arrow(one) for key, one in numbers.items()}}
         if network.names is not None:
