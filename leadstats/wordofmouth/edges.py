@@ -1,6 +1,6 @@
 """Influence link by link (section 6.1): the mean raise of the ratings that it alone recommended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -49,12 +49,13 @@ class Asymmetry:
     twice: float | None  # the share of `pairs` with a ratio of 2 or more
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Chance:
-    """The number of influence links if every link had the same, and no, influence."""
+    """The influence links that there would be if no link had any influence."""
 
-    mean: float
+    mean: float  # their number
     range: tuple[int, int]
+    one_way: Ints  # for each of the `Edges`, the deals in which it was an influence link one way
 
 
 def edges(follows: Follows, link: Ints, raises: Singles) -> Edges:
@@ -81,13 +82,16 @@ def asymmetry(edges: Edges) -> Asymmetry:
 
 def chance(edges: Edges, raises: Singles, real: float, rng: np.random.Generator) -> Chance:
     """Take the `real` raise out of every rating, and deal the ratings to the links at random."""
-    items = edges.items[edges.reliable]
-    if not len(items):
-        return Chance(0, (0, 0))
+    reliable, one_way = edges.reliable, np.zeros(len(edges.items), np.int8)
+    if not len(items := edges.items[reliable]):
+        return Chance(0, (0, 0), one_way)
     pool = (raises if len(raises) <= _POOL else rng.choice(raises, _POOL)).astype(np.float64)
     pool += raises.mean(dtype=np.float64) - pool.mean() - real
     starts, counts = np.cumsum(items) - items, []
+    dealt = replace(edges, influence=np.zeros(len(reliable)))
     for _ in range(DEALS):
-        dealt = pool[rng.integers(len(pool), size=items.sum(), dtype=np.int32)]
-        counts.append(int(np.sum(np.add.reduceat(dealt, starts) > THRESHOLD * items)))
-    return Chance(float(np.mean(counts)), (min(counts), max(counts)))
+        drawn = pool[rng.integers(len(pool), size=items.sum(), dtype=np.int32)]
+        dealt.influence[reliable] = np.add.reduceat(drawn, starts) / items
+        counts.append(int(dealt.influential.sum()))
+        one_way += dealt.one_way()
+    return Chance(float(np.mean(counts)), (min(counts), max(counts)), one_way)

@@ -41,6 +41,7 @@ class Heard(NamedTuple):
     """What reached each rating's author beforehand."""
 
     recommenders: Ints
+    leaders: Ints  # who recommended the item at any time, before or after
     link: Ints  # the link that it came by, where there is exactly one recommender; else -1
     leader_z: Singles  # the paper's r′, or NaN
     ties: int  # ratings not recommended only because the same time is not earlier
@@ -118,20 +119,22 @@ def _match(
 @kernel
 def _hear(
     time: Floats, told: Floats, starts: Ints, voice: Ints, link: Ints, z: Singles, draws: Floats
-) -> tuple[Ints, Ints, Singles, int]:
+) -> tuple[Ints, Ints, Ints, Singles, int]:
     recommenders = np.empty(len(time), np.int32)
+    leaders = np.empty(len(time), np.int32)
     sole = np.empty(len(time), np.int32)
     leader_z = np.empty(len(time), np.float32)
     candidates = np.empty(len(told) + 1, np.float32)
     ties = 0
     for row in range(len(time)):
-        count, by, tied = 0, -1, False
+        count, ever, by, tied = 0, 0, -1, False
         for pair in range(starts[row], starts[row + 1]):
             before = told[voice[pair]] < time[row]
             count += before
+            ever += told[voice[pair]] < np.inf
             by = link[pair] if before else by
             tied |= told[voice[pair]] == time[row]
-        recommenders[row], sole[row] = count, by if count == 1 else -1
+        recommenders[row], leaders[row], sole[row] = count, ever, by if count == 1 else -1
         ties += tied and count == 0
         choices = 0
         for pair in range(starts[row], starts[row + 1]):
@@ -139,4 +142,4 @@ def _hear(
                 candidates[choices] = score = z[voice[pair]]
                 choices += (score == score) & ((count == 0) | (told[voice[pair]] < time[row]))
         leader_z[row] = candidates[int(draws[row] * choices)] if choices else np.nan
-    return recommenders, sole, leader_z, ties
+    return recommenders, leaders, sole, leader_z, ties

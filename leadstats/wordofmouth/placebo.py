@@ -18,19 +18,21 @@ from leadstats.wordofmouth.join import Pairs, Voices
 
 Verdict = Literal["raises", "lowers", "no evidence"]
 
+COLUMNS = 4  # of `adjustment.measures`
 LANES = 40
 LEVEL = 0.05
 RESAMPLES = 2_000
 BUNDLES = 1_000  # items are resampled in this many random bundles, if there are more
+# Drift is removed by tenths, and alike for all items, so a trace of it is left. Enough ratings make
+# any trace significant, so the interval is widened by about twice what generated worlds leave.
+TRACE = 0.002
+TRACE_OF_DRIFT = 0.05
 _NEVER = np.iinfo(np.int32).max
 
 
 @dataclass(frozen=True, eq=False)
 class Sums:
-    """Counts and totals of ratings that have a z-score. The last axis is (count, z, steady z).
-
-    Steady z is z less the drift that all items share as they age.
-    """
+    """Totals of `adjustment.measures`, whose columns are the last axis."""
 
     rated: Floats  # for each item: all its ratings
     recommended: Floats  # for each item: the recommended ones
@@ -43,11 +45,12 @@ class Raise:
     """How much a leader's recommendation raises a rating, in the rater's standard deviations."""
 
     verdict: Verdict = "no evidence"
-    mean: float | None = None  # the gap in steady z, less the placebo's
-    ci: tuple[float, float] | None = None  # 95%, from resampling items
+    mean: float | None = None  # the gap between like ratings, without drift, less the placebo's
+    ci: tuple[float, float] | None = None  # 95% from resampling items, and room for traces of drift
     p_value: float | None = None  # two-sided, among the shuffles
     gap: float | None = None  # recommended less other ratings: the paper's comparison
     with_drift: float | None = None  # that gap less the placebo's
+    without_drift: float | None = None  # the same once drift is removed
     placebo: Floats | None = None  # what `mean` is in each shuffle
     reason: str | None = None  # why there is no estimate
 
@@ -59,14 +62,14 @@ def shuffle(
 
     A user's recommendation moves with that user's rating, and stays put if there is none.
     """
-    by_item = np.zeros((len(ratings.popularity), 3))
-    by_shuffle = np.zeros((shuffles // LANES, 3, LANES))
+    by_item = np.zeros((len(ratings.popularity), COLUMNS))
+    by_shuffle = np.zeros((shuffles // LANES, COLUMNS, LANES))
     later = ratings.places()[1]
     _shuffle(
         *(ratings.starts, ratings.time, later, voices.told, pairs.starts, pairs.voice),
         *(values, seed, by_item, by_shuffle),
     )
-    return by_item / shuffles, by_shuffle.transpose(0, 2, 1).reshape(shuffles, 3)
+    return by_item / shuffles, by_shuffle.transpose(0, 2, 1).reshape(shuffles, COLUMNS)
 
 
 def estimate(sums: Sums, rng: np.random.Generator) -> Raise:
@@ -82,12 +85,18 @@ def estimate(sums: Sums, rng: np.random.Generator) -> Raise:
             gap=float(gaps[0]),
             reason=f"Too few items have recommended ratings ({recommended[0]:,.0f} in all).",
         )
-    with_drift, mean = map(float, gaps - centre)
-    null = placebo[:, 1] - centre[1]
+    with_drift, without_drift, mean = map(float, gaps - centre)
+    null = placebo[:, -1] - centre[-1]
     p_value = (1 + int(np.sum(np.abs(null) >= abs(mean) - 1e-12))) / (1 + len(null))
-    verdict: Verdict = "no evidence" if p_value > LEVEL else "raises" if mean > 0 else "lowers"
-    low, high = np.quantile(resampled, [LEVEL / 2, 1 - LEVEL / 2]).tolist()
-    return Raise(verdict, mean, (low, high), p_value, float(gaps[0]), with_drift, null)
+    room = TRACE + TRACE_OF_DRIFT * abs(with_drift - without_drift)
+    low, high = (
+        np.quantile(resampled, [LEVEL / 2, 1 - LEVEL / 2]) + np.array([-room, room])
+    ).tolist()
+    verdict: Verdict = "raises" if mean > 0 else "lowers"
+    if p_value > LEVEL or low <= 0 <= high:
+        verdict = "no evidence"
+    gap = float(gaps[0])
+    return Raise(verdict, mean, (low, high), p_value, gap, with_drift, without_drift, null)
 
 
 def _gap(rated: Floats, recommended: Floats) -> Floats:
@@ -105,7 +114,7 @@ def _resample(sums: Sums, rng: np.random.Generator) -> Floats:
         weights @ np.stack([np.bincount(bundle, column) for column in table[present].T], axis=1)
         for table in (sums.rated, sums.recommended, sums.expected)
     )
-    return (_gap(rated, recommended) - _gap(rated, expected))[:, 1]
+    return (_gap(rated, recommended) - _gap(rated, expected))[:, -1]
 
 
 @kernel
@@ -152,6 +161,7 @@ def _shuffle(
     by_item: Floats,
     by_shuffle: Floats,
 ) -> None:
+    lanes = by_shuffle.shape[2]  # given the constant, the compiler unrolls and does not vectorise
     # A time is held as the last row of its item that is not after it, so ties stay ties.
     # Only the times of those in some pair matter. Each gets a slot in `rated` and `said`.
     speaks = np.zeros(len(told), np.bool_)
@@ -160,7 +170,7 @@ def _shuffle(
     slot, rows = np.empty(len(time), np.uint32), np.empty(len(time), np.int64)
     pool, earliest = np.empty(len(time), np.int32), np.empty(LANES, np.int32)
     rated, said = np.empty((len(time), LANES), np.int32), np.empty((len(time), LANES), np.int32)
-    sums = np.empty((3, LANES))
+    sums = np.empty((COLUMNS, LANES))
     counter = np.uint64(seed)
     for item in range(len(items) - 1):
         begin, end, slots = items[item], items[item + 1], 0
@@ -173,10 +183,10 @@ def _shuffle(
             for at in range(slots):
                 lag = told[rows[at]] - time[rows[at]]
                 if lag == 0:
-                    for lane in range(LANES):
+                    for lane in range(lanes):
                         said[at, lane] = rated[at, lane]
                 elif speaks[rows[at]]:
-                    for lane in range(LANES):
+                    for lane in range(lanes):
                         said[at, lane] = _place(time, begin, end, time[rated[at, lane]] + lag)
             sums[:] = 0
             for at in range(slots):
@@ -188,17 +198,17 @@ def _shuffle(
                     one = voice[pair]
                     if one >= len(time):
                         fixed = np.int32(_place(time, begin, end, told[one]))
-                        for lane in range(LANES):
+                        for lane in range(lanes):
                             earliest[lane] = min(earliest[lane], fixed)
                     elif speaks[one]:
                         theirs = slot[one]
-                        for lane in range(LANES):
+                        for lane in range(lanes):
                             earliest[lane] = min(earliest[lane], said[theirs, lane])
-                for column in range(3):
+                for column in range(COLUMNS):
                     value = values[row, column]
-                    for lane in range(LANES):
+                    for lane in range(lanes):
                         sums[column, lane] += value if earliest[lane] < rated[at, lane] else 0.0
-            for column in range(3):
-                for lane in range(LANES):
+            for column in range(COLUMNS):
+                for lane in range(lanes):
                     by_item[item, column] += sums[column, lane]
                     by_shuffle[batch, column, lane] += sums[column, lane]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from leadstats.runtime.arrays import Floats
+from leadstats.runtime.arrays import Floats, Ints
 
 FEWEST_PAIRS = 20
 TIE = 2e-6  # values closer than this share are equal: PageRank and LeaderRank are no more exact
@@ -38,6 +38,12 @@ class Contest:
 
     def accuracy(self) -> Accuracy:
         return _score(self.log_ratios())
+
+    def share_right(self, weights: Ints) -> float | None:
+        """The accuracy where each pair counts as often as its weight says."""
+        ratios = self.log_ratios()
+        decided = np.count_nonzero(ratios) >= FEWEST_PAIRS
+        return float(weights[ratios > 0].sum() / weights[ratios != 0].sum()) if decided else None
 
     def by_cover(self) -> list[tuple[float, Accuracy]]:
         """The share of pairs decided, and the accuracy, as ever wider gaps are asked for."""

@@ -10,7 +10,7 @@ from leadstats.network.ratings import Ratings, Singles, blocks
 from leadstats.runtime import progress
 from leadstats.runtime.arrays import Bools, Floats, Ints
 from leadstats.runtime.threads import parallel_map
-from leadstats.wordofmouth import join, placebo
+from leadstats.wordofmouth import adjustment, join, placebo
 from leadstats.wordofmouth.community import Community
 from leadstats.wordofmouth.habits import Habits
 from leadstats.wordofmouth.independence import Triples, triples
@@ -18,7 +18,6 @@ from leadstats.wordofmouth.independence import Triples, triples
 # Who had recommended the item before a rating of it.
 NOBODY, STRANGER, ONE_LEADER, MORE_LEADERS = range(4)
 Z_EDGES = np.linspace(-4, 4, 33)
-AGES = 10  # parts of an item's order of ratings, each with its own drift
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +49,7 @@ def survey(community: Community, habits: Habits, shuffles: int, rng: np.random.G
     z, drift = _z_and_drift(ratings, habits, runs)
     source, link = np.empty(len(z), np.int8), np.empty(len(z), np.int32)
     recommendations = np.empty(items, np.int64) if log is None else log.popularity
-    table, expected = np.empty((items, 4, 3)), np.empty((items, 3))
+    table, expected = np.empty((items, 4, placebo.COLUMNS)), np.empty((items, placebo.COLUMNS))
     is_followed = follows.followers() > 0
 
     def visit(job: tuple[slice, np.random.Generator]) -> _Part:
@@ -60,13 +59,12 @@ def survey(community: Community, habits: Habits, shuffles: int, rng: np.random.G
         voices = join.voices(block, logged, follows.users)
         pairs = join.pairs(block, voices, follows)
         heard = join.heard(block, voices, pairs, z[rows], rng.random(len(block)))
-        recommended, item, scored = heard.recommenders > 0, block.item(), ~np.isnan(z[rows])
+        recommended, item = heard.recommenders > 0, block.item()
         stranger = _first_time(block if logged is None else logged)[item] < block.time
         source[rows] = np.where(recommended, np.minimum(heard.recommenders, 2) + 1, stranger)
-        link[rows] = np.where(scored, heard.link, -1)
-        values = np.stack([scored, z[rows], z[rows] - drift[_age(block)]], axis=1)
-        values[~scored] = 0
-        for column in range(3):
+        link[rows] = np.where(np.isnan(z[rows]), -1, heard.link)
+        values = adjustment.measures(block, z[rows], drift, heard.leaders)
+        for column in range(placebo.COLUMNS):
             sums = np.bincount(4 * item + source[rows], values[:, column], table[run, :, 0].size)
             table[run, :, column] = sums.reshape(-1, 4)
         if log is None:
@@ -101,20 +99,10 @@ def _z_and_drift(ratings: Ratings, habits: Habits, runs: list[slice]) -> tuple[S
     def visit(run: slice) -> Floats:
         block, rows = ratings.of(run), ratings.rows(run)
         z[rows] = habits.z(block)
-        scored = ~np.isnan(z[rows])
-        item, age, score = block.item()[scored], _age(block)[scored], z[rows][scored]
-        centred = score - np.bincount(item, score)[item] / np.bincount(item)[item]
-        return np.stack([np.bincount(age, centred, AGES), np.bincount(age, minlength=AGES)])
+        return adjustment.age_totals(block, z[rows])
 
     total, count = np.sum(list(parallel_map(visit, runs)), axis=0)
     return z, total / np.maximum(count, 1)
-
-
-def _age(ratings: Ratings) -> Ints:
-    """The part of its item's order that holds the middle of each rating, or of a run of ties."""
-    earlier, later = ratings.places()
-    size = np.repeat(ratings.popularity, ratings.popularity)
-    return AGES * (size + earlier - later) // (2 * size)
 
 
 def _first_time(ratings: Ratings) -> Floats:

@@ -3,7 +3,7 @@
 from leadstats.report.text import counted, listed
 from leadstats.studies import citations
 from leadstats.studies.influence.measured import FEATURES, Measured
-from leadstats.wordofmouth import edges, factorisation
+from leadstats.wordofmouth import edges, factorisation, placebo
 from leadstats.wordofmouth.sides import FEWEST_PAIRS
 
 CITATIONS = (
@@ -77,11 +77,13 @@ def methods(study: Measured) -> list[str]:
         f"Following Huang et al. (2012), we studied {data.ratings:,} ratings of {data.items:,} "
         f"items by {data.users:,} users with {data.links:,} links, as z-scores within each user.",
         f"A rating counted as recommended if it came strictly after a leader's {act} of that item.",
-        "We removed the mean item-centred z-score of each tenth of the items' rating order, and "
-        "took the raise to be the gap between recommended and other ratings, less its mean in "
-        f"{study.setting.shuffles:,} shuffles of the times within each item (after Anagnostopoulos "
-        "et al. 2008). The p-value is two-sided among the shuffles, and the interval comes from "
-        "resampling items.",
+        "We removed the mean item-centred z-score of each tenth of the items' rating order, the "
+        "mean of the item's other ratings, and the mean of ratings with as many leaders who ever "
+        "recommended the item. The raise is the gap between recommended and other ratings, less "
+        f"its mean in {study.setting.shuffles:,} shuffles of the times within each item (after "
+        "Anagnostopoulos et al. 2008). The p-value is two-sided among the shuffles. The interval "
+        f"comes from resampling items, widened each way by {placebo.TRACE} and "
+        f"{placebo.TRACE_OF_DRIFT:.0%} of the drift's effect.",
         "The influence of a link is the mean, over the ratings that it alone recommended, of the "
         f"excess over a rank-{factorisation.RANK} probabilistic matrix factorisation with biases "
         "(Salakhutdinov and Mnih 2008), trained on unrecommended ratings.",
@@ -157,7 +159,7 @@ def _asymmetry(study: Measured) -> str:
 
 
 def _features(study: Measured) -> str:
-    scores = {FEATURES[name]: contest.accuracy() for name, contest in study.contests.items()}
+    scores = {name: contest.accuracy() for name, contest in study.contests.items()}
     name, best = max(scores.items(), key=lambda one: one[1].ci[0] if one[1].ci else -1)
     if best.ci is None:
         return (
@@ -166,7 +168,10 @@ def _features(study: Measured) -> str:
         )
     if best.ci[0] <= 0.5:
         return "No feature names the influential side of a pair clearly better than a guess."
+    luck = study.by_chance[name]
+    label = FEATURES[name] if name.endswith("rank") else FEATURES[name].lower()
     return (
-        f"{name} best names the influential side: in {best.accuracy:.0%} of {best.pairs:,} pairs."
-        + (" Without a raise, such links may be noise." if study.raise_.verdict != "raises" else "")
+        f"The best sign of the influential side is {label}, right in {best.accuracy:.0%} of "
+        f"{best.pairs:,} pairs."
+        + (f" With no influence at all it would be right in {luck:.0%}." if luck else "")
     )

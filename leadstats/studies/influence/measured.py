@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from leadstats.runtime.arrays import Floats, Ints
+from leadstats.runtime.arrays import Bools, Floats, Ints
 from leadstats.tails.fit import TailFit
 from leadstats.wordofmouth.community import Tidying
 from leadstats.wordofmouth.comparison import Bands, Group, Item
@@ -67,6 +67,10 @@ class Users:
     evidence: Floats  # standard errors by which that exceeds the raise that chance gives
     influence_links: Ints  # as the influential side
 
+    def contests(self, edges: Edges, chosen: Bools) -> dict[str, Contest]:
+        leader, follower = edges.leader[chosen], edges.follower[chosen]
+        return {name: Contest(one[leader], one[follower]) for name, one in self.features.items()}
+
     def top(self, count: int) -> Ints:
         best = np.argsort(-np.nan_to_num(self.evidence), kind="stable")[:count]
         return best[self.evidence[best] > 0]
@@ -91,6 +95,7 @@ class Measured:
     chance: Chance
     asymmetry: Asymmetry
     contests: dict[str, Contest]  # the keys of `FEATURES`
+    by_chance: dict[str, float | None]  # the accuracy of each on the links that chance gives
     users: Users
     top: Ints  # user numbers
 

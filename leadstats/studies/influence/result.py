@@ -33,6 +33,7 @@ class InfluenceResult(Result, Measured):
                 "p_value": raise_.p_value,
                 "gap": raise_.gap,
                 "with_drift": raise_.with_drift,
+                "without_drift": raise_.without_drift,
                 "shuffles": self.setting.shuffles,
                 "reason": raise_.reason,
             },
@@ -70,6 +71,7 @@ class InfluenceResult(Result, Measured):
                 {
                     "feature": name,
                     **asdict(contest.accuracy()),
+                    "by_chance": self.by_chance[name],
                     "by_cover": [{"cover": at, **asdict(one)} for at, one in contest.by_cover()],
                 }
                 for name, contest in self.contests.items()

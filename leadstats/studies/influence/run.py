@@ -31,7 +31,6 @@ from leadstats.wordofmouth.factorisation import Grouped, Training, factorise
 from leadstats.wordofmouth.habits import Habits, habits
 from leadstats.wordofmouth.independence import independence
 from leadstats.wordofmouth.matching import match
-from leadstats.wordofmouth.sides import Contest
 from leadstats.wordofmouth.survey import ONE_LEADER, Survey, survey
 from leadstats.wordofmouth.worlds import World
 
@@ -124,7 +123,7 @@ def _read(source: Any, **options: Any) -> RatingFile:
     if isinstance(source, str) and source != "-" and not Path(source).exists():
         from leadstats import datasets
 
-        if entry := datasets.resolve(source):
+        if entry := datasets.resolve(source, ratings=True):
             file = read_ratings(entry.path, **options)
             notes = (*entry.notes, *file.origin.notes)
             return replace(file, origin=replace(file.origin, name=entry.name, notes=notes))
@@ -156,7 +155,8 @@ def _measure(community: Community, setting: Setting, item: int, top: int) -> Inf
     training, link, raises = _raises(community, found, rng)
     measured = edges(community.follows, link, raises)
     users = _users(community, personal, measured, raises, raise_.mean or 0)
-    pairs = measured.one_way()
+    dealt = chance(measured, raises, raise_.mean or 0, rng)
+    lucky = dealt.one_way > 0
     return InfluenceResult(
         setting=setting,
         data=_data_set(community, found),
@@ -172,11 +172,12 @@ def _measure(community: Community, setting: Setting, item: int, top: int) -> Inf
         training=training,
         mean_raise=float(raises.mean(dtype=np.float64)) if len(raises) else None,
         edges=measured,
-        chance=chance(measured, raises, raise_.mean or 0, rng),
+        chance=dealt,
         asymmetry=asymmetry(measured),
-        contests={
-            name: Contest(values[measured.leader[pairs]], values[measured.follower[pairs]])
-            for name, values in users.features.items()
+        contests=users.contests(measured, measured.one_way()),
+        by_chance={
+            name: contest.share_right(dealt.one_way[lucky])
+            for name, contest in users.contests(measured, lucky).items()
         },
         users=users,
         top=users.top(top),

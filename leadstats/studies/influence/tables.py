@@ -47,10 +47,12 @@ def _raise(study: Measured) -> Table:
         [
             ["as the paper compares them", found.gap, None, None, None],
             ["less the placebo's gap", found.with_drift, None, None, None],
-            ["and less drift: the raise", found.mean, *(found.ci or (None, None)), found.p_value],
+            ["with drift removed", found.without_drift, None, None, None],
+            ["like for like: the raise", found.mean, *(found.ci or (None, None)), found.p_value],
         ],
         f"The placebo shuffles the times of each item's ratings, {study.setting.shuffles:,} times. "
-        "Drift is the change that ratings share as items age.",
+        "Drift is the change that ratings share as items age. Like for like compares ratings of "
+        "the same item, by users with as many leaders who ever recommended it.",
     )
 
 
@@ -179,7 +181,7 @@ def _top(study: Measured) -> Table:
 
 
 def _features(study: Measured) -> Table:
-    scores = {FEATURES[name]: contest.accuracy() for name, contest in study.contests.items()}
+    scores = {name: contest.accuracy() for name, contest in study.contests.items()}
     lacking = any(one.reason for one in scores.values())
     return Table(
         "features",
@@ -189,11 +191,19 @@ def _features(study: Measured) -> Table:
             Column("pairs", "Pairs", ","),
             Column("accuracy", "Accuracy", ".1%"),
             *(Column(*names, ".1%") for names in INTERVAL),
+            Column("by_chance", "By chance", ".1%"),
         ],
         [
-            [name, one.pairs, one.accuracy, *(one.ci or (None, None))]
-            for name, one in scores.items()
+            [
+                FEATURES[key],
+                one.pairs,
+                one.accuracy,
+                *(one.ci or (None, None)),
+                study.by_chance[key],
+            ]
+            for key, one in scores.items()
         ],
-        "Pairs have an influence link one way only, and ties are left out. A guess scores 50%."
+        "Pairs have an influence link one way only; ties are left out. Chance need not score 50%: "
+        "whoever is the sooner to rate or recommend more often has the items that a link needs."
         + (f" Fewer than {FEWEST_PAIRS} pairs are too few for an accuracy." if lacking else ""),
     )
