@@ -6,8 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-
-import shtab
+from typing import Any
 
 from leadstats import __version__
 from leadstats.errors import InputError, LeadstatsError
@@ -28,18 +27,28 @@ COMMANDS = (
 )
 
 
+class _PrintCompletion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, _args: Any, shell: Any, *_: Any) -> None:  # type: ignore[override]
+        import shtab
+
+        print(shtab.complete(parser, shell))
+        parser.exit()
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="leadstats", description="Measure leadership networks: who follows whom."
     )
     parser.add_argument("--version", action="version", version=f"leadstats {__version__}")
-    shtab.add_argument_to(parser, ["--completion"], help="print a shell completion script")
+    parser.add_argument(
+        "--completion",
+        choices=["bash", "zsh", "tcsh"],
+        action=_PrintCompletion,
+        help="print a completion script for this shell",
+    )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
-        try:
-            module = import_module(f"leadstats.cli.{name}")
-        except ModuleNotFoundError:
-            continue
+        module = import_module(f"leadstats.cli.{name}")
         about = module.__doc__ or ""
         command = commands.add_parser(
             name,

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from leadstats.errors import InputError
 from leadstats.network import grouping, needs
-from leadstats.network.census import banded_order, make_census
+from leadstats.network.census import make_census, numbering, require_links
 from leadstats.network.grouping import Grouping, Rows
 from leadstats.network.ids import IdTable
 from leadstats.network.links import Batch, Links, Part
@@ -32,10 +32,9 @@ def build(links: Links) -> Network:
     tally = links.read(partial(Tally.of, links))
     needs.check(links, tally.rows, len(tally.table), held=tally.kept_bytes)
     ids, (followers, followed) = tally.table.ids(), tally.totals()
-    order = banded_order(ids, followers, followed)
-    number_of = np.empty(len(order), np.int32)
-    number_of[order] = np.arange(len(order), dtype=np.int32)
-    ids, followed, placed = ids.take(to_arrow(order)), followed[order], int(followers.sum())
+    require_links(links, placed := int(followers.sum()), tally.rows, tally.incomplete)
+    order, number_of = numbering(ids, followers, followed)
+    ids, followed = ids.take(to_arrow(order)), followed[order]
 
     groups = Grouping(followers, order, number_of, links.weighted)
     del followers
@@ -114,8 +113,7 @@ class Tally:
         room = KEPT_BYTES if links.rereads_fast else max(KEPT_BYTES, memory.available() // 3)
         with progress.track(f"Reading {links.origin.name}", links.rows) as advance:
             for position, (rows, incomplete) in enumerate(parallel_map(tally.add, parts)):
-                tally.rows += len(rows.leader)
-                tally.incomplete += incomplete
+                tally.note(rows, incomplete)
                 if tally.kept_bytes < room:
                     tally.kept[position] = rows
                     tally.kept_bytes += len(rows.leader) * (16 if links.weighted else 8)
@@ -126,17 +124,30 @@ class Tally:
         return tally
 
     def add(self, part: Part) -> tuple[Rows, int]:
+        """Read and count a part, on any thread. Its result is then for `note`."""
         batch = part()
         rows = encode(self.table, batch)
+        for way in both_ways(rows, self.mutual):
+            grouping.count(way, *self._long_enough())
+        return rows, batch.incomplete
+
+    def note(self, rows: Rows, incomplete: int) -> None:
+        self.rows += len(rows.leader)
+        self.incomplete += incomplete
+
+    def merge(self, ids: pa.Array, followers: Ints, followed: Ints) -> None:
+        """Add the totals of another tally."""
+        codes = self.table.encode(ids)
+        for counts, more in zip(self._long_enough(), (followers, followed), strict=True):
+            counts[codes] += more
+
+    def _long_enough(self) -> Ints:
         # Other threads may be adding to an array that has become too short, so it is not
         # copied: a longer one joins it, and `totals` adds them up.
         with self._lock:
             if self._counts[-1].shape[1] < len(self.table):
                 self._counts.append(np.zeros((2, 2 * len(self.table)), np.int64))
-            counts = self._counts[-1]
-        for way in both_ways(rows, self.mutual):
-            grouping.count(way, *counts)
-        return rows, batch.incomplete
+            return self._counts[-1]
 
     def totals(self) -> tuple[Ints, Ints]:
         """Each code's rows as a leader and as a follower, without self-follows. Call it once."""

@@ -11,15 +11,21 @@ from leadstats.network.network import Census, Dropped
 from leadstats.runtime.arrays import Floats, Ints, to_numpy
 
 
-def banded_order(ids: pa.Array, followers: Ints, followed: Ints) -> Ints:
-    """The codes in the order in which users are numbered: by `band`, and by id within one."""
+def numbering(ids: pa.Array, followers: Any, followed: Any, arrays: Any = np) -> tuple[Any, Any]:
+    """The code of each user in turn, and the number of each code: by `band`, then by id.
+
+    The counts are of rows, by code, and lie in `arrays`: NumPy or CuPy.
+    """
     if pa.types.is_integer(ids.type):
-        by_id = np.argsort(to_numpy(ids))
+        by_id = np.argsort(arrays.asarray(to_numpy(ids)))
     else:
         import pyarrow.compute as pc
 
-        by_id = to_numpy(pc.sort_indices(ids))
-    return by_id[np.argsort(band(followers, followed)[by_id], kind="stable")].astype(np.int32)
+        by_id = arrays.asarray(to_numpy(pc.sort_indices(ids)))
+    order = by_id[np.argsort(band(followers, followed)[by_id], kind="stable")].astype(np.int32)
+    number_of = np.empty_like(order)
+    number_of[order] = arrays.arange(len(order), dtype=np.int32)
+    return order, number_of
 
 
 def band(followers: Any, followed: Any) -> Any:
@@ -30,6 +36,12 @@ def band(followers: Any, followed: Any) -> Any:
     """
     keenness = np.frexp(followed.astype(np.float32))[1].astype(np.int16)
     return np.minimum(followers, 255).astype(np.int16) - 256 * keenness
+
+
+def require_links(links: Links, placed: int, rows: int, incomplete: int) -> None:
+    if not placed:
+        why = f" (self-follows: {rows:,}; rows with a missing end: {incomplete:,})"
+        raise InputError(f"{links.origin.name} has no links{why if rows or incomplete else ''}.")
 
 
 def make_census(
@@ -47,10 +59,7 @@ def make_census(
     ways = 2 if links.mutual else 1
     distinct = int(followers.sum())
     dropped = Dropped(rows - placed // ways, (placed - distinct) // ways, incomplete)
-    if not distinct:
-        why = f" (self-follows: {rows:,}; rows with a missing end: {incomplete:,})"
-        raise InputError(f"{links.origin.name} has no links{why if rows or incomplete else ''}.")
     if strength is not None and not np.isfinite(strength).all():
         raise InputError(f"The weights of {links.origin.name} are too large to add up.")
-    counts = followers.astype(np.int32), followed.astype(np.int32)
+    counts = followers.astype(np.int32, copy=False), followed.astype(np.int32, copy=False)
     return Census(ids, *counts, links.origin, dropped, links.mutual, strength, links.names)

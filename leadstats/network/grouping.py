@@ -31,10 +31,11 @@ class Rows:
         return Rows(self.leader, self.follower, self.weight)
 
 
-def count(rows: Rows, followers: Ints, followed: Ints) -> None:
+def count(rows: Rows, followers: Ints, followed: Ints | None) -> None:
     """Add the rows that are not self-follows to each code's two int64 counts."""
     _count(rows.leader, rows.follower, followers)
-    _count(rows.follower, rows.leader, followed)
+    if followed is not None:
+        _count(rows.follower, rows.leader, followed)
 
 
 def starts_of(counts: Ints) -> Ints:
@@ -44,11 +45,10 @@ def starts_of(counts: Ints) -> Ints:
     return starts
 
 
-def leader_spans(starts: Ints, links: int) -> list[slice]:
-    """Cut the leaders into slices of about so many links, each leader counting as one more."""
-    leaders = len(starts) - 1
-    by_links = np.searchsorted(starts, np.arange(0, starts[-1], links), side="right") - 1
-    cuts = sorted({*by_links.tolist(), *range(0, leaders, links), leaders})
+def cut_by_links(starts: Ints, links: int) -> list[slice]:
+    """Cut the leaders into slices of about so many links."""
+    by_links = np.searchsorted(starts, np.arange(links, starts[-1], links))
+    cuts = sorted({0, *by_links.tolist(), len(starts) - 1})
     return [slice(first, last) for first, last in pairwise(cuts)]
 
 
@@ -89,7 +89,7 @@ class Grouping:
             return _distinct(keys, kept[leaders], followed), weights
 
         end = 0  # closing the gaps only overwrites groups that are already tidied
-        for followers, weights in parallel_map(tidy, leader_spans(self.starts, SORTED_AT_ONCE)):
+        for followers, weights in parallel_map(tidy, cut_by_links(self.starts, SORTED_AT_ONCE)):
             self.adjacency[end : end + len(followers)] = followers
             if self.weights is not None:
                 self.weights[end : end + len(followers)] = weights

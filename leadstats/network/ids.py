@@ -10,6 +10,7 @@ arrival, so they differ from run to run.
 """
 
 import secrets
+from contextlib import suppress
 from threading import Lock
 from typing import Any
 
@@ -46,6 +47,17 @@ class IdTable:
         self._text = np.empty(8, np.uint8)  # the text ids, end to end
         self._ends = np.zeros(1, np.int64)
 
+    @classmethod
+    def of(cls, ids: pa.Array) -> "IdTable":
+        """The table whose codes are the positions of these distinct ids."""
+        while True:
+            with suppress(IdsWidened):
+                (table := cls()).encode(ids)
+                return table
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return IdTable.of, (self.ids(),)
+
     def __len__(self) -> int:
         return self._count
 
@@ -81,17 +93,19 @@ class IdTable:
     def _encode(self, keys: Ints, codes: Ints, text: tuple[Bytes, Ints] | None) -> None:
         with self._lock:
             small, slots, known = self._small, self._slots, self._count
-        if not (unknown := _look_up(small, slots, known, keys, codes)):
+        if not len(unknown := _look_up(small, slots, known, keys, codes)):
             return
+        keys = keys[unknown]
         with self._lock:
-            self._reserve(self._count + unknown)
-            first_seen = _insert(self._small, self._slots, self._count, keys, codes)
+            self._reserve(self._count + len(keys))
+            found, first_seen = _insert(self._small, self._slots, self._count, keys)
             if self._count + len(first_seen) > MAX_IDS:
                 raise InputError(f"The input has more than {MAX_IDS:,} different ids, the limit.")
             self._keys = _appended(self._keys, self._count, keys[first_seen])
             if text is not None:
-                self._store(*text, first_seen)
+                self._store(*text, unknown[first_seen])
             self._count += len(first_seen)
+        _fill_in(codes, found)
 
     def _reserve(self, count: int) -> None:
         size = len(self._slots)
@@ -100,15 +114,14 @@ class IdTable:
         if size > len(self._slots):
             memory.require(16 * size, f"Numbering {self._count:,} ids and more")
             small, slots = np.zeros(4 * size, np.int32), np.zeros((size, 2), np.int64)
-            _insert(small, slots, 0, self._keys[: self._count], np.full(self._count, -1, np.int32))
+            _insert(small, slots, 0, self._keys[: self._count])
             self._small, self._slots = small, slots
 
     def _store(self, text: Bytes, ends: Ints, rows: Ints) -> None:
         used = int(self._ends[self._count])
         lengths = ends[rows + 1] - ends[rows]
         new_ends = np.cumsum(lengths)
-        source = np.repeat(ends[rows + 1] - new_ends, lengths) + np.arange(lengths.sum())
-        self._text = _appended(self._text, used, text[source])
+        self._text = _appended(self._text, used, _joined(text, ends, rows, lengths.sum()))
         self._ends = _appended(self._ends, self._count + 1, used + new_ends)
 
 
@@ -176,33 +189,31 @@ def _expect(small: Ints, slots: Ints, key: int) -> None:
 
 
 @kernel
-def _look_up(small: Ints, slots: Ints, known: int, keys: Ints, codes: Ints) -> int:
-    """Set each key's code, or -1, and return an upper limit on the distinct keys without one.
+def _look_up(small: Ints, slots: Ints, known: int, keys: Ints, codes: Ints) -> Ints:
+    """Set the codes, and return the positions of unknown keys. The k-th of those gets ~k.
 
-    Codes from `known` up are ignored: another thread may be half-way through writing them.
+    Codes from `known` up count as unknown: another thread may be half-way through writing them.
     """
-    unknown, code = 0, -1
+    unknown, count, code = np.empty(len(keys), np.int32), 0, 0
     for i in range(len(keys)):
         if i + AHEAD < len(keys) and keys[i + AHEAD] != keys[i + AHEAD - 1]:
             _expect(small, slots, keys[i + AHEAD])
         if i == 0 or keys[i] != keys[i - 1]:
             code = _code(small, slots, keys[i])
             if not 0 <= code < known:
-                code = -1
-                unknown += 1
+                unknown[count], code = i, ~count
+                count += 1
         codes[i] = code
-    return unknown
+    return unknown[:count]
 
 
 @kernel
-def _insert(small: Ints, slots: Ints, count: int, keys: Ints, codes: Ints) -> Ints:
-    """Replace each code of -1, and return the positions of the keys that were new."""
-    first_seen, new = np.empty(len(keys), np.int64), 0
+def _insert(small: Ints, slots: Ints, count: int, keys: Ints) -> tuple[Ints, Ints]:
+    """Each key's code, new ones from `count` up, and the positions of the keys that were new."""
+    codes, first_seen, new = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32), 0
     for i in range(len(keys)):
-        if i + AHEAD < len(keys) and codes[i + AHEAD] < 0:
-            _expect(small, slots, keys[i + AHEAD])
-        if codes[i] < 0:
-            codes[i] = _code(small, slots, keys[i])
+        _expect(small, slots, keys[min(i + AHEAD, len(keys) - 1)])
+        codes[i] = _code(small, slots, keys[i])
         if codes[i] < 0:
             codes[i], first_seen[new] = count + new, i
             new += 1
@@ -211,7 +222,14 @@ def _insert(small: Ints, slots: Ints, count: int, keys: Ints, codes: Ints) -> In
             else:
                 slot = _probe(slots, keys[i])
                 slots[slot, KEY], slots[slot, CODE] = keys[i], count + new
-    return first_seen[:new]
+    return codes, first_seen[:new]
+
+
+@kernel
+def _fill_in(codes: Ints, found: Ints) -> None:
+    for i in range(len(codes)):
+        if codes[i] < 0:
+            codes[i] = found[~codes[i]]
 
 
 @kernel
@@ -228,6 +246,16 @@ def _hash_text(text: Bytes, words: Any, ends: Ints, salt: int, keys: Ints) -> No
                 state = _mix(state ^ words[at])
             last = words[end - 8]
         keys[i] = np.int64(_mix(state ^ last))
+
+
+@kernel
+def _joined(text: Bytes, ends: Ints, rows: Ints, size: int) -> Bytes:
+    joined, used = np.empty(size, np.uint8), 0
+    for row in rows:
+        for at in range(ends[row], ends[row + 1]):
+            joined[used] = text[at]
+            used += 1
+    return joined
 
 
 @kernel

@@ -13,7 +13,7 @@ followed by a round of plain iteration, which always converges.
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
@@ -38,18 +38,15 @@ def solve(
     measures: Sequence[Measure] | None = None,
     *,
     tolerance: float = TOLERANCE,
-    start: Mapping[str, Scores] | None = None,
 ) -> dict[str, Scores]:
-    """Scores by the measure's name, each certain to `tolerance`: PageRank and LeaderRank if none
-    are given. Scores of a similar network with the same users, as `start`, save sweeps.
-    """
+    """Scores by the measure's name, each certain to `tolerance`: by default the two standard ones."""
     if measures is None:
         measures = [pagerank(engine.census), leaderrank(engine.census)]
     found: dict[str, Scores] = {}
     for pair in spans(len(measures), 2):
         # Overflow and 0/0 are met by `_System.review`.
         with np.errstate(all="ignore"):
-            solutions = _solve_pair(engine, measures[pair], tolerance, start or {})
+            solutions = _solve_pair(engine, measures[pair], tolerance)
         for measure, (y, error, sweeps) in zip(measures[pair], solutions, strict=True):
             np.maximum(y, 0, out=y)
             bound = 2 * error / (1 - error)
@@ -58,14 +55,12 @@ def solve(
 
 
 def _solve_pair(
-    engine: Engine, measures: Sequence[Measure], tolerance: float, start: Mapping[str, Scores]
+    engine: Engine, measures: Sequence[Measure], tolerance: float
 ) -> list[tuple[Vector, float, int]]:
     """Each measure's y, its error, and the sweeps that it took."""
     users, target = engine.census.users, tolerance / (2 + tolerance)
     shadow = engine.put(np.random.default_rng(0).random(users, np.float32))
-    systems = [_System(engine, one, shadow, target, start.get(one.name)) for one in measures]
-    if start:
-        _review(engine, systems)
+    systems = [_System(engine, one, shadow, target) for one in measures]
     with progress.track("Ranking", 1) as advance:
         shown = 0.0
         while unsolved := [system for system in systems if not system.error <= target]:
@@ -100,13 +95,11 @@ class _System:
     yields the vector that is to receive the sums over each leader's followers.
     """
 
-    def __init__(
-        self, engine: Engine, measure: Measure, shadow: Vector, target: float, start: Scores | None
-    ) -> None:
+    def __init__(self, engine: Engine, measure: Measure, shadow: Vector, target: float) -> None:
         self.measure, self.shadow, self.target = measure, shadow, target
         self.arrays, self.blocks = engine.arrays, spans(engine.census.users, engine.block)
         self.share, self.source = engine.put(measure.share), engine.put(measure.source)
-        self.y = engine.put(start.y.copy()) if start else self.arrays.zeros(len(shadow))
+        self.y = self.arrays.zeros(len(shadow))
         self.r = self.source.copy()
         self.total_source = float(measure.source.sum())
         self.error = self.estimate = math.inf

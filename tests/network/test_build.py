@@ -102,7 +102,7 @@ def test_offsets_past_2_to_the_32():
     counts = np.array([2**31 - 1] * 3 + [5], np.int32)
     starts = grouping.starts_of(counts)
     assert starts.tolist() == [0, 2**31 - 1, 2**32 - 2, 3 * 2**31 - 3, 3 * 2**31 + 2]
-    spans = grouping.leader_spans(starts, 2**30)
+    spans = grouping.cut_by_links(starts, 2**30)
     assert [user for span in spans for user in range(span.start, span.stop)] == [0, 1, 2, 3]
 
 

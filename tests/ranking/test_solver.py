@@ -102,12 +102,6 @@ def test_threads_change_no_bit(monkeypatch):
     assert all(np.array_equal(runs[0][name].values, runs[1][name].values) for name in runs[0])
 
 
-def test_starting_from_the_answer_takes_one_sweep():
-    engine = local_engine(from_numbers(*heavy_tailed(500, 5000), users=500), "native")
-    again = solve(engine, start=solve(engine))
-    assert [scores.sweeps for scores in again.values()] == [1, 1]
-
-
 def test_running_out_of_sweeps_is_an_error(monkeypatch):
     monkeypatch.setattr(solver, "SWEEPS_PER_ROUND", 2)
     monkeypatch.setattr(solver, "MAX_SWEEPS", 4)

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from leadstats.errors import InputError
-from leadstats.network import convert
 from leadstats.network.network import Network
 from leadstats.ranking.engines.base import Engine, Vector, deliver
 from leadstats.runtime import memory

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from leadstats.network.grouping import leader_spans
+from leadstats.network.grouping import cut_by_links
 from leadstats.network.network import Network
 from leadstats.ranking.engines.base import Engine, Vector, deliver
 from leadstats.runtime.arrays import Floats, Ints
@@ -21,7 +21,7 @@ class NativeEngine(Engine):
 
     def __init__(self, network: Network) -> None:
         self.census = self._network = network
-        self._tasks = leader_spans(network.starts, LINKS_PER_TASK)
+        self._tasks = cut_by_links(network.starts, LINKS_PER_TASK)
 
     def multiply(self, sent: Vector, sums: Sequence[Vector | None]) -> None:
         network = self._network

@@ -1,0 +1,123 @@
+"""From Parquet parts to shares of the adjacency on the workers: count, shuffle, group."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import dask
+import dask.dataframe as dd
+import numpy as np
+from distributed import Client, Future
+
+from leadstats.errors import InputError
+from leadstats.network.build import Tally
+from leadstats.network.census import make_census, numbering, require_links
+from leadstats.network.grouping import cut_by_links, starts_of
+from leadstats.network.ids import IdTable
+from leadstats.network.links import Links, Part
+from leadstats.network.network import Census
+from leadstats.ranking.engines.cluster import tasks
+from leadstats.ranking.engines.cluster.capacity import Capacity
+from leadstats.runtime import progress
+from leadstats.runtime.arrays import to_arrow
+from leadstats.runtime.threads import spans
+
+PARTS_PER_PARCELLING = 2
+MOST_ROWS_SENT = 20_000_000  # of an input that the workers cannot read for themselves
+
+
+def load(client: Client, links: Links) -> tuple[Census, list[tuple[slice, Future]]]:
+    """The census, and each range of leaders with its share."""
+    capacity = Capacity.of(client)
+    capacity.check(links, links.rows or 0, users=0)
+    parts, tally = links.read(partial(_count, client, links, capacity))
+    ids, (followers, followed) = tally.table.ids(), tally.totals()
+    require_links(links, placed := int(followers.sum()), tally.rows, tally.incomplete)
+    order, _ = numbering(ids, followers, followed)
+    ids, followers, followed = ids.take(to_arrow(order)), followers[order], followed[order]
+
+    ranges = cut_by_links(starts_of(followers), capacity.share_size(links, placed))
+    shares = _shares(client, links, parts, ids, ranges)
+    strength = np.zeros(len(ids)) if links.weighted else None
+    summaries = _results(client.map(tasks.summary, shares), "Grouping links by leader")
+    for leaders, summary in zip(ranges, summaries, strict=True):
+        followers[leaders], (repeaters, repeats), weights = summary
+        followed[repeaters] -= repeats
+        if strength is not None:
+            strength[weights[0]] += weights[1]
+    if followers.sum() != followed.sum():
+        raise InputError(tasks.CHANGED)
+    census = make_census(
+        links,
+        ids,
+        followers,
+        followed,
+        strength=strength,
+        rows=tally.rows,
+        placed=placed,
+        incomplete=tally.incomplete,
+    )
+    return census, list(zip(ranges, shares, strict=True))
+
+
+def _count(
+    client: Client, links: Links, capacity: Capacity, stream: Iterable[Part]
+) -> tuple[list[Part], Tally]:
+    parts = list(stream) if links.rereads_fast and links.origin.paths else _read_here(links, stream)
+    lots = [
+        tasks.Lot(parts[lot]) for lot in spans(len(parts), -(-len(parts) // capacity.threads) or 1)
+    ]
+    tally = Tally(links.mutual)
+    counting = client.map(tasks.count, lots, mutual=links.mutual, pure=False)
+    for counted in _results(counting, f"Reading {links.origin.name}"):
+        tally.merge(counted.ids, counted.followers, counted.followed)
+        tally.rows += counted.rows
+        tally.incomplete += counted.incomplete
+        capacity.check(links, links.rows or tally.rows, len(tally.table))
+    if links.users is not None:
+        tally.table.encode(links.users)
+    return parts, tally
+
+
+def _read_here(links: Links, parts: Iterable[Part]) -> list[Part]:
+    """Parts that carry their rows with them, for a small input that is not Parquet."""
+    batches, rows = [], 0
+    for part in parts:
+        batches.append(batch := part())
+        if (rows := rows + len(batch.leader)) > MOST_ROWS_SENT:
+            raise InputError(
+                f"{links.origin.name} has over {MOST_ROWS_SENT:,} rows, and workers read only "
+                "Parquet for themselves. Convert it first: leadstats ingest INPUT -o links.parquet"
+            )
+    return [partial(replace, batch) for batch in batches]
+
+
+def _shares(
+    client: Client, links: Links, parts: list[Part], ids: Any, ranges: list[slice]
+) -> list[Future]:
+    """Each share keeps its recipe, so Dask rebuilds it from the files if its worker is lost."""
+    table = dask.delayed(IdTable.of, pure=False)(ids)
+    sizes = np.array([leaders.stop - leaders.start for leaders in ranges])
+    share_of = dask.delayed(np.repeat, pure=False)(np.arange(len(sizes), dtype=np.int32), sizes)
+    pack = dask.delayed(tasks.pack, pure=False)
+    packed = [
+        pack(tasks.Lot(parts[lot]), table, share_of, links.mutual, links.weighted)
+        for lot in spans(len(parts), PARTS_PER_PARCELLING)
+    ]
+    parcels = dd.from_delayed(packed, meta=tasks.parcels_frame(), verify_meta=False)
+    shuffled = parcels.set_index("share", divisions=list(range(len(ranges) + 1)))
+    group = dask.delayed(tasks.group, pure=False)
+    shares = [
+        group(own, leaders, len(ids), links.weighted)
+        for own, leaders in zip(shuffled.to_delayed(), ranges, strict=True)
+    ]
+    return list(client.compute(shares))
+
+
+def _results(futures: list[Future], description: str) -> Iterator[Any]:
+    """The results in turn. Each future leaves the list, so that its worker can forget it."""
+    with progress.track(description, len(futures)) as advance:
+        while futures:
+            yield futures.pop(0).result()
+            advance(1)

@@ -1,0 +1,142 @@
+"""What runs on the workers. Each task is one thread's work, done by the single-machine kernels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from leadstats.errors import InputError
+from leadstats.network import grouping
+from leadstats.network.build import Tally, both_ways, encode, strengths
+from leadstats.network.grouping import Grouping, Rows
+from leadstats.network.ids import IdTable
+from leadstats.network.links import Part
+from leadstats.ranking.engines.native import sweep
+from leadstats.runtime.arrays import Floats, Ints
+from leadstats.runtime.jit import kernel
+from leadstats.runtime.threads import use_threads
+
+PAIR = np.dtype([("follower", np.int32), ("leader", np.int32)])
+WEIGHTED_PAIR = np.dtype([*PAIR.descr, ("weight", np.float64)])
+CHANGED = "The input changed while it was being read."
+
+
+class Lot:
+    """The parts for one task. Dask would search a plain list for tasks and keys."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self.parts = parts
+
+
+@dataclass(frozen=True)
+class Counted:
+    """The first pass over some parts: their users, and each one's rows on either side."""
+
+    ids: pa.Array
+    followers: Ints
+    followed: Ints
+    rows: int
+    incomplete: int
+
+
+@dataclass(frozen=True)
+class Share:
+    """The links of a range of leaders."""
+
+    starts: Ints
+    adjacency: Ints
+    weights: Floats | None
+    repeats: tuple[Ints, Ints]  # followers, and how many of their rows were dropped
+    strength: tuple[Ints, Floats] | None  # followers, and their weights' total
+
+    def __sizeof__(self) -> int:
+        """Dask leaves large results where they are, and moves their tasks instead."""
+        arrays = self.starts, self.adjacency, self.weights, *self.repeats, *(self.strength or ())
+        return sum(array.nbytes for array in arrays if array is not None)
+
+
+def count(lot: Lot, mutual: bool) -> Counted:
+    tally = Tally(mutual)
+    for part in lot.parts:
+        tally.note(*tally.add(part))
+    return Counted(tally.table.ids(), *tally.totals(), tally.rows, tally.incomplete)
+
+
+def parcels_frame(shares: Sequence[int] = (), parcels: Sequence[bytes] = ()) -> pd.DataFrame:
+    """A row is a parcel of many links, which makes Dask's shuffle as cheap as copying them."""
+    packed = pd.arrays.ArrowExtensionArray(pa.array(parcels, pa.large_binary()))
+    return pd.DataFrame({"share": np.array(shares, np.int64), "links": packed})
+
+
+def pack(lot: Lot, table: IdTable, share_of: Ints, mutual: bool, weighted: bool) -> pd.DataFrame:
+    """The second pass over some parts: their links as users' numbers, in parcels by share."""
+    shares, parcels = [], []
+    for part in lot.parts:
+        for rows in both_ways(encode(table, part()), mutual):
+            if len(table) != len(share_of):
+                raise InputError(CHANGED)
+            order, starts = _by_share(rows.leader, share_of)
+            links = np.empty(len(order), WEIGHTED_PAIR if weighted else PAIR)
+            for name in links.dtype.names or ():
+                links[name] = getattr(rows, name).take(order)
+            for share in np.flatnonzero(np.diff(starts)).tolist():
+                shares.append(share)
+                parcels.append(links[starts[share] : starts[share + 1]].tobytes())
+    return parcels_frame(shares, parcels)
+
+
+def group(parcels: pd.DataFrame, leaders: slice, users: int, weighted: bool) -> Share:
+    """Build a share from its parcels."""
+
+    def unpacked(parcel: Any) -> Rows:
+        links = np.frombuffer(parcel.as_buffer(), WEIGHTED_PAIR if weighted else PAIR)
+        return Rows(*(links[name].copy() for name in links.dtype.names or ()))
+
+    packed = pa.array(parcels["links"])
+    followers, followed = np.zeros(users, np.int64), np.zeros(users, np.int64)
+    for parcel in packed:
+        grouping.count(unpacked(parcel), followers, None)
+    everyone = np.arange(users, dtype=np.int32)
+    groups = Grouping(followers, everyone[leaders], everyone, weighted)
+    for parcel in packed:
+        groups.place(unpacked(parcel))
+    with use_threads(1):
+        groups.finish(followed)
+    strength = _sparse(strengths(groups, users)) if weighted else None
+    return Share(groups.starts, groups.adjacency, groups.weights, _sparse(-followed), strength)
+
+
+def summary(share: Share) -> tuple[Ints, tuple[Ints, Ints], tuple[Ints, Floats] | None]:
+    """What the census needs of a share: each leader's followers, the repeats and the weights."""
+    return np.diff(share.starts), share.repeats, share.strength
+
+
+def multiply(share: Share, sent: Any) -> Floats:
+    # A copy off the network may be read-only or unaligned, and numba would compile for each.
+    return sweep(share.starts, share.adjacency, share.weights, np.require(sent, requirements="CAW"))  # type: ignore[no-any-return]
+
+
+def _sparse(values: Any) -> tuple[Ints, Any]:
+    users = np.flatnonzero(values).astype(np.int32)
+    return users, values[users]
+
+
+@kernel
+def _by_share(leader: Ints, share_of: Ints) -> tuple[Ints, Ints]:
+    """A counting sort: the rows in order of their leader's share, and where each share starts."""
+    shares = np.empty(len(leader), np.int32)
+    starts = np.zeros(share_of[-1] + 3, np.int64)
+    for i in range(len(leader)):
+        shares[i] = share_of[leader[i]]
+    for share in shares:
+        starts[share + 2] += 1
+    for share in range(2, len(starts)):
+        starts[share] += starts[share - 1]
+    order = np.empty(len(leader), np.int64)
+    for i, share in enumerate(shares):
+        order[starts[share + 1]] = i
+        starts[share + 1] += 1
+    return order, starts[:-1]

@@ -1,0 +1,92 @@
+"""The sparse product on the device.
+
+Hubs have millions of followers and most users a few, so the adjacency is cut into pieces: at each
+leader's start, and every PIECE links. A team of threads sums each piece, and a second launch sums
+each leader's pieces. There are no atomic additions, so every run gives the same bits.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import cupy as cp
+
+from leadstats.ranking.engines.base import Vector
+
+PIECE = 512
+TEAM = 8  # threads to a piece
+THREADS = 256  # to a block
+
+SOURCE = r"""
+extern "C" __global__ void sum_runs(
+    long long runs, const long long* __restrict__ starts, const int* __restrict__ adjacency,
+    const double* __restrict__ weights, const PAIR* __restrict__ values,
+    double* first, double* second, int stride)
+{
+    const long long run = (blockIdx.x * (long long) blockDim.x + threadIdx.x) / TEAM;
+    const int lane = threadIdx.x % TEAM;
+    double a = 0, b = 0;
+    if (run < runs) {
+        const long long start = starts[run];
+        const int length = starts[run + 1] - start;
+        #pragma unroll 4
+        for (int i = lane; i < length; i += TEAM) {
+            // Links are read once, so __ldcs keeps them from pushing values out of the cache.
+            const PAIR value = values[GATHERED ? __ldcs(adjacency + start + i) : start + i];
+            const double weight = WEIGHTED ? __ldcs(weights + start + i) : 1.0;
+            a += weight * value.x;
+            b += weight * value.y;
+        }
+    }
+    for (int distance = TEAM / 2; distance; distance /= 2) {
+        a += __shfl_down_sync(~0u, a, distance, TEAM);
+        b += __shfl_down_sync(~0u, b, distance, TEAM);
+    }
+    if (run < runs && lane == 0) {
+        if (first) __stcs(first + run * stride, a);
+        if (second) __stcs(second + run * stride, b);
+    }
+}
+"""
+
+
+@dataclass(frozen=True)
+class DeviceLinks:
+    """A Network's three arrays of the same names, on the device."""
+
+    starts: Vector
+    adjacency: Vector
+    weights: Vector | None
+
+
+class Product:
+    def __init__(self, links: DeviceLinks) -> None:
+        self.links = links
+        self._pieces = cp.union1d(links.starts, cp.arange(0, len(links.adjacency), PIECE))
+        self._first_piece = cp.searchsorted(self._pieces, links.starts)
+        self._totals = cp.empty((len(self._pieces) - 1, 2))
+
+    def __call__(self, sent: Vector, first: Vector | None, second: Vector | None = None) -> None:
+        links, totals = self.links, self._totals
+        _sum_runs(self._pieces, links.adjacency, links.weights, sent, *totals.T, stride=2)
+        _sum_runs(self._first_piece, None, None, totals, first, second, stride=1)
+
+
+def _sum_runs(
+    starts: Vector, adjacency: Vector, weights: Vector, values: Vector, *sums: Vector, stride: int
+) -> None:
+    runs = len(starts) - 1
+    launch = _compiled(values.dtype == cp.float32, adjacency is not None, weights is not None)
+    arguments = (cp.int64(runs), starts, adjacency, weights, values, *sums, cp.int32(stride))
+    launch((-(-runs * TEAM // THREADS),), (THREADS,), arguments)
+
+
+@cache
+def _compiled(single: bool, gathered: bool, weighted: bool) -> Any:
+    settings = {
+        "PAIR": "float2" if single else "double2",
+        "GATHERED": int(gathered),
+        "WEIGHTED": int(weighted),
+        "TEAM": TEAM,
+    }
+    return cp.RawKernel(SOURCE, "sum_runs", tuple(f"-D{k}={v}" for k, v in settings.items()))
