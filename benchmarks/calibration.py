@@ -39,11 +39,11 @@ def cut_off(rng, alpha, scale):
     return draws[rng.random(len(draws)) < np.exp(-draws / scale)][:SIZE]
 
 
-# Each world's true exponent, if it has one, and a way to draw a sample of it.
+# Each world's true exponent and x_min, if it has them, and a way to draw a sample of it.
 WORLDS = {
-    "power law, α 2.5": (2.5, lambda rng: rng.zipf(2.5, SIZE)),
-    "power law, α 3.5": (3.5, lambda rng: rng.zipf(3.5, SIZE)),
-    "α 2 from 6, flat below": (2.0, lambda rng: with_body(rng, 2.0, 6)),
+    "power law, α 2.5": ((2.5, 1), lambda rng: rng.zipf(2.5, SIZE)),
+    "power law, α 3.5": ((3.5, 1), lambda rng: rng.zipf(3.5, SIZE)),
+    "α 2 from 6, flat below": ((2.0, 6), lambda rng: with_body(rng, 2.0, 6)),
     "lognormal, σ 1": (None, lambda rng: lognormal(rng, 1.0, 1.0)),
     "lognormal, σ 2": (None, lambda rng: lognormal(rng, 0.3, 2.0)),
     "cut-off": (None, lambda rng: cut_off(rng, 2.0, 100)),
@@ -54,19 +54,20 @@ WORLDS = {
 @dataclass(frozen=True)
 class Trial:
     p_value: float
-    covered: bool | None  # the interval holds the true exponent
+    covered: tuple[bool, bool] | None  # the intervals hold the true exponent, and the true x_min
     outcome: str
 
 
 def trials(name, seeds, replicates, xmin=None):
-    alpha, draw = WORLDS[name]
+    truth, draw = WORLDS[name]
 
     def trial(seed):
         fit = fit_tail(Histogram.of(draw(np.random.default_rng(seed))), xmin)
         goodness, covered = goodness_of_fit(fit, replicates, seed), None
-        if alpha and not xmin:
-            low, high = intervals(fit, replicates, seed).alpha_ci
-            covered = low <= alpha <= high
+        if truth and not xmin:
+            spread = intervals(fit, replicates, seed)
+            ends = zip(truth, (spread.alpha_ci, spread.xmin_ci), strict=True)
+            covered = tuple(low <= true <= high for true, (low, high) in ends)
         return Trial(goodness.p_value, covered, verdict(fit, goodness, alternatives(fit)).outcome)
 
     return [trial(seed) for seed in seeds]
@@ -79,7 +80,8 @@ def plausible(found):
 def row(name, chosen, fixed):
     p_values = np.array([trial.p_value for trial in chosen])
     fifths = np.histogram(p_values, 5, (0, 1))[0] / len(chosen)
-    covered = f"{np.mean([trial.covered for trial in chosen]):.0%}" if WORLDS[name][0] else ""
+    rates = np.mean([trial.covered for trial in chosen], axis=0) if WORLDS[name][0] else ()
+    covered = ", ".join(f"{rate:.0%}" for rate in rates)
     return (
         f"| {name} | {np.mean(p_values < SIGNIFICANT):.0%} "
         f"| {' '.join(f'{100 * share:.0f}' for share in fifths)} | {covered} "
@@ -94,7 +96,7 @@ def main():
     parser.add_argument("--replicates", type=int, default=400)
     args = parser.parse_args()
     print(
-        "| Truth | p < 0.1 | p by fifths, % | Interval covers α | Plausible "
+        "| Truth | p < 0.1 | p by fifths, % | Intervals cover α, x_min | Plausible "
         f"| Plausible at x_min {FIXED_XMIN} |\n|---|---|---|---|---|---|"
     )
     seeds = range(args.samples)

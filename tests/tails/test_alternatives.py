@@ -46,9 +46,8 @@ def test_each_fit_is_the_plain_twins_optimum():
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", ["words", "terrorism"])
-def test_ratios_agree_with_powerlaw(shipped, name):
-    fit = fit_tail(Histogram.of(shipped(name)))
+def test_ratios_agree_with_powerlaw(shipped):
+    fit = fit_tail(Histogram.of(shipped("terrorism")))
     ours, theirs = {one.name: one for one in alternatives(fit)}, fit.to_powerlaw()
     for key, rival in [("exponential", "exponential"), ("cutoff", "truncated_power_law")]:
         ratio, p_value = theirs.distribution_compare("power_law", rival)
@@ -56,6 +55,14 @@ def test_ratios_agree_with_powerlaw(shipped, name):
         assert ours[key].p_value == pytest.approx(p_value, abs=0.02)
     ratio, _ = theirs.distribution_compare("power_law", "lognormal")
     assert ours["lognormal"].ratio == pytest.approx(ratio, abs=0.1)
+
+
+def test_words_agree_with_clauset_et_als_table_5(shipped):
+    found = compared(shipped("words"))
+    assert found["exponential"].normalised == pytest.approx(9.09, abs=0.06)
+    assert (found["cutoff"].ratio, found["cutoff"].p_value) == pytest.approx(
+        (-0.899, 0.18), abs=0.01
+    )
 
 
 def test_a_fit_that_runs_to_the_power_law_is_called_a_limit(shipped):

@@ -82,7 +82,7 @@ def test_a_jumping_xmin_is_shown_as_modes(shared):
 def test_calibration_on_true_power_laws():
     trials = calibration.trials("power law, α 2.5", range(50), replicates=100)
     assert stats.kstest([trial.p_value for trial in trials], "uniform").pvalue > 0.01
-    assert np.mean([trial.covered for trial in trials]) >= 0.88
+    assert np.mean([trial.covered for trial in trials], axis=0).min() >= 0.88
     assert calibration.plausible(trials) >= 0.6
 
 

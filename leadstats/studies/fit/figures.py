@@ -98,7 +98,7 @@ def _densities(groups: Sequence[Fits], axes: Sequence["Axes"]) -> None:
             ylim=(low * (low / high) ** (STRIP * len(group)), high),  # room for the strips
         )
         _plain_ticks(ax.xaxis)
-        ax.legend(loc="upper right", handletextpad=0.2, frameon=True, edgecolor="#cccccc")
+        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0, handletextpad=0.2)
 
 
 def _panel_each(

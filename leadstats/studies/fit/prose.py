@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from leadstats.report.text import counted, listed
-from leadstats.studies.citations import BRIN_1998, CLAUSET_2009, LU_2011, ZHOU_2011
+from leadstats.studies.citations import CLAUSET_2009, ZHOU_2011
+from leadstats.studies.rank.rankings import references
 from leadstats.tails.curve import FEWEST_OBSERVATIONS, FEWEST_VALUES
 
 if TYPE_CHECKING:
@@ -142,22 +143,16 @@ def methods(result: "FitResult") -> list[str]:
             "The Hill and moments estimators used double-bootstrap thresholds (Voitalov et al. "
             "2019).",
         ]
-    if _ranked(result):
-        sentences.append(
-            "Users were ranked by LeaderRank (Lü et al. 2011) and by PageRank (Brin and Page "
-            "1998) with damping 0.85, every score to a relative error below 1e-6."
-        )
-    return sentences
+    return sentences + _of_each(
+        result.networks, lambda network: [network.ranked.method] if network.ranked else []
+    )
 
 
 def citations(result: "FitResult") -> list[str]:
-    tests, rankings = [VUONG_1989, VOITALOV_2019], [LU_2011, BRIN_1998]
-    return [ZHOU_2011, CLAUSET_2009, *tests * _in_full(result), *rankings * _ranked(result)]
+    tests = [VUONG_1989, VOITALOV_2019] * _in_full(result)
+    rankings = [one.ranked.top.rankings for one in result.networks if one.ranked]
+    return [ZHOU_2011, CLAUSET_2009, *tests, *references(rankings[0] if rankings else ())]
 
 
 def _in_full(result: "FitResult") -> bool:
     return any(fit.test and fit.test.alternatives for fit in result.fits)
-
-
-def _ranked(result: "FitResult") -> bool:
-    return any(network.ranked for network in result.networks)

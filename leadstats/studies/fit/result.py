@@ -65,6 +65,7 @@ class Ranked:
     engine: str
     bound: float  # on the relative error of every score
     sweeps: int
+    method: str  # for a methods paragraph
 
 
 @dataclass(frozen=True, eq=False)

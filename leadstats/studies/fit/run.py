@@ -10,11 +10,12 @@ from leadstats.network.histogram import Histogram
 from leadstats.network.network import Network
 from leadstats.network.origin import Origin, Side
 from leadstats.ranking.engines import Engine
+from leadstats.ranking.measures import DAMPING
 from leadstats.runtime.options import EngineName, ReadOptions
 from leadstats.runtime.threads import use_threads
 from leadstats.studies.fit.result import FitResult, InputFit, Ranked, SideFit
 from leadstats.studies.inputs import on_engine
-from leadstats.studies.rank import about
+from leadstats.studies.rank import about, rankings
 from leadstats.studies.rank.leaders import leaders
 from leadstats.tails.assessment import Verdict, assess
 from leadstats.tails.fit import fit_tail
@@ -126,14 +127,15 @@ def _study_network(engine: Engine, plan: _Plan) -> InputFit:
         scores = ranking.solve(engine)
         bound = max(one.bound for one in scores.values())
         sweeps = max(one.sweeps for one in scores.values())
-        ranked = Ranked(leaders(census, scores, plan.top), engine.name, bound, sweeps)
+        top, method = leaders(census, scores, plan.top), rankings.method(census, scores, DAMPING)
+        ranked = Ranked(top, engine.name, bound, sweeps, method)
     returned = reciprocity(census) if plan.full and isinstance(census, Network) else None
     return InputFit(origin, fits, about.to_dict(census), ranked, returned)
 
 
 def _fit_side(histogram: Histogram, side: str, origin: Origin, plan: _Plan) -> SideFit:
     found = fit_tail(histogram, plan.xmin)
-    partial = side in origin.reached
+    partial = bool(origin.reached)
     assessment = None
     if plan.test:
         assessment = assess(found, plan.replicates, plan.seed, full=plan.full)
