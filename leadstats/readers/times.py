@@ -184,7 +184,8 @@ def _clock(text: pa.Array) -> Floats:
 
     hour = np.where(says("half", ""), number("hour"), number("hour") % 12 + 12 * says("half", "p"))
     zone = (1 - 2 * says("sign", "-")) * (60 * number("hours") + number("minutes"))
-    return 60 * (60 * hour + number("minute") - zone) + number("second")
+    minutes: Floats = 60 * hour + number("minute") - zone
+    return 60 * minutes + number("second")
 
 
 @lru_cache(maxsize=1 << 16)

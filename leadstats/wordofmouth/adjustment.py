@@ -43,4 +43,5 @@ def _age(ratings: Ratings) -> Ints:
     """The part of its item's order that holds the middle of each rating, or of a run of ties."""
     earlier, later = ratings.places()
     size = np.repeat(ratings.popularity, ratings.popularity)
-    return AGES * (size + earlier - later) // (2 * size)
+    age: Ints = AGES * (size + earlier - later) // (2 * size)
+    return age

@@ -118,8 +118,10 @@ def _with_log(community: Community, log: RatingFile, name: str) -> Community:
         incomplete_recommendations=log.incomplete,
         unusable_recommendations=int((~known).sum()),
     )
-    columns = (column[known] for column in (user, item, rows.time, rows.stars))
-    return replace(community, log=by_item(*columns, len(community.items)), tidying=tidying)
+    kept = by_item(
+        user[known], item[known], rows.time[known], rows.stars[known], len(community.items)
+    )
+    return replace(community, log=kept, tidying=tidying)
 
 
 def _require_shared(

@@ -37,7 +37,8 @@ class Edges:
     def one_way(self) -> Bools:
         """Influence links between mutual followers that have none the other way."""
         influential = self.influential
-        return influential & self.mutual & ~np.append(influential, False)[self.back]
+        returned: Bools = np.append(influential, False)[self.back]
+        return influential & self.mutual & ~returned
 
 
 @dataclass(frozen=True)

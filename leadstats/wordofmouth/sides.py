@@ -42,8 +42,8 @@ class Contest:
     def share_right(self, weights: Ints) -> float | None:
         """The accuracy where each pair counts as often as its weight says."""
         ratios = self.log_ratios()
-        decided = np.count_nonzero(ratios) >= FEWEST_PAIRS
-        return float(weights[ratios > 0].sum() / weights[ratios != 0].sum()) if decided else None
+        decided = weights[ratios != 0].sum()
+        return float(weights[ratios > 0].sum() / decided) if decided else None
 
     def by_cover(self) -> list[tuple[float, Accuracy]]:
         """The share of pairs decided, and the accuracy, as ever wider gaps are asked for."""

@@ -139,7 +139,7 @@ def _links(study: Measured) -> str:
         return "There are too few unrecommended ratings to say what a link's influence is."
     reliable, (low, high) = int(study.edges.reliable.sum()), study.chance.range
     if not reliable:
-        return f"No link alone recommended the {edges.FEWEST_ITEMS} items that influence needs."
+        return f"No link alone recommended {edges.FEWEST_ITEMS} items: too few to judge any."
     return (
         f"Of {counted(reliable, 'link')} that alone recommended {edges.FEWEST_ITEMS} items or more, "
         f"{study.influence_links:,} raised them by over {edges.THRESHOLD}: the paper's influence "

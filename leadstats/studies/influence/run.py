@@ -156,7 +156,7 @@ def _measure(community: Community, setting: Setting, item: int, top: int) -> Inf
     measured = edges(community.follows, link, raises)
     users = _users(community, personal, measured, raises, raise_.mean or 0)
     dealt = chance(measured, raises, raise_.mean or 0, rng)
-    lucky = dealt.one_way > 0
+    contests, lucky = users.contests(measured, measured.one_way()), dealt.one_way > 0
     return InfluenceResult(
         setting=setting,
         data=_data_set(community, found),
@@ -174,9 +174,11 @@ def _measure(community: Community, setting: Setting, item: int, top: int) -> Inf
         edges=measured,
         chance=dealt,
         asymmetry=asymmetry(measured),
-        contests=users.contests(measured, measured.one_way()),
+        contests=contests,
         by_chance={
             name: contest.share_right(dealt.one_way[lucky])
+            if contests[name].accuracy().ci
+            else None
             for name, contest in users.contests(measured, lucky).items()
         },
         users=users,
