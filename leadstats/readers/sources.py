@@ -22,7 +22,6 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 import pyarrow as pa
-from isal import igzip, isal_zlib
 
 from leadstats.errors import InputError
 from leadstats.readers import limits
@@ -32,14 +31,26 @@ from leadstats.runtime.memory import gigabytes
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
+
+@contextmanager
+def _gunzip(packed: IO[bytes]) -> Iterator[Any]:
+    """By way of ISA-L, which unpacks about three times as fast as zlib."""
+    from isal import igzip, isal_zlib
+
+    try:
+        yield igzip.open(packed)
+    except isal_zlib.error as error:
+        raise zlib.error(error) from error
+
+
 CODECS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b": igzip.open,
+    rb"\x1f\x8b": _gunzip,
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
     rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": partial(pa.input_stream, compression="zstd"),
 }
 DAMAGE = (
-    *(OSError, EOFError, lzma.LZMAError, zlib.error, isal_zlib.error),
+    *(OSError, EOFError, lzma.LZMAError, zlib.error),
     *(tarfile.TarError, zipfile.BadZipFile, pa.ArrowException),
 )
 PACKED_SUFFIX = r"(\.(gz|bz2|xz|zst|zip|tar|tgz|tbz2?|txz))*$"
