@@ -31,6 +31,7 @@ class _Extent:
     least: int  # with its heading and text wrapped
     body: int  # with its heading wrapped
     full: int
+    attached: bool  # headed by a sign such as ± or #: it goes with the column before it
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,8 @@ def _extent(heading: str, cells: Sequence[str], numbers: bool, room: int) -> _Ex
     word, body = longest(heading.split()), longest(cells)
     words = longest(word for cell in cells for word in cell.split())
     least = body if numbers else min(body, max(words, 12), UNBROKEN, room // 2)
-    return _Extent(max(word, least), max(word, body), max(cell_len(heading), body, 1))
+    full = max(cell_len(heading), body, 1)
+    return _Extent(max(word, least), max(word, body), full, heading in ("±", "#"))
 
 
 def _blocks(extents: Sequence[_Extent], right: Sequence[bool], room: int) -> list[list[int]]:
@@ -123,7 +125,9 @@ def _blocks(extents: Sequence[_Extent], right: Sequence[bool], room: int) -> lis
     blocks = [list(range(names))]
     for at in range(names, len(right)):
         if len(blocks[-1]) > names and not fits([*blocks[-1], at]):
-            blocks.append(list(range(names)))
+            parted = extents[at].attached and len(blocks[-1]) > names + 1
+            together = parted and fits([*range(names), at - 1, at])
+            blocks.append([*range(names), *([blocks[-1].pop()] if together else [])])
         blocks[-1].append(at)
     return blocks
 

@@ -65,7 +65,8 @@ class Bench:
                 tolerance=robustness.TOLERANCE,
             )
             places = {key: robustness.mid_places(after[key].values, tops[key]) for key in tops}
-            return [np.abs(places[key] - before[key]).mean() for key in tops]
+            # Moves are capped, or one user's fall to the bottom would outweigh all the others.
+            return [np.minimum(abs(places[key] - before[key]), watched).mean() for key in tops]
 
         changes = {"removed": perturb.without_links, "added": perturb.with_links}
         moved = np.empty((len(changes), len(tops), trials))

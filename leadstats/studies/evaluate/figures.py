@@ -28,7 +28,7 @@ def tests(spreading: Outcome, noise: Outcome, fakes: Outcome) -> Figure:
         _draw(axes[2], climbed, "{fakes}\n{place:,}", "Fakes (above) and starting place (below)")
         axes[2].set(title="Fake followers: fewer is better", ylabel="Places gained (% of start)")
         for ax in axes:
-            ax.set_ylim(bottom=0)
+            ax.set_ylim(bottom=-0.03 * ax.get_ylim()[1])
 
     caption = "Each ranking's mean in the three tests, with its 95% interval."
     return Figure("evaluation", caption, draw, (1, 3))

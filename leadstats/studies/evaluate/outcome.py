@@ -52,7 +52,8 @@ class Outcome:
         beaten = set()
         for winner, loser in pairs:
             gaps = merit[winner] - merit[loser]
-            if gaps.mean() >= MATERIAL and gaps.mean() > _margin(gaps, 2 * RISK / len(pairs)):
+            least = MATERIAL * abs(merit[loser].mean())
+            if gaps.mean() >= least and gaps.mean() > _margin(gaps, 2 * RISK / len(pairs)):
                 beaten.add(loser)
         return [key for at, key in enumerate(self.rankings) if at not in beaten]
 

@@ -92,7 +92,8 @@ class Evaluation(Result):
                 f"Places that the top {self.watched} move when links change (fewer is better)",
                 self.noise,
                 [Column("links", "Links"), Column("share", "Share", ".0%")],
-                f"Links are chosen at random. Means of {self.noise.repeats:,} trials.",
+                f"Links are chosen at random, and a longer move counts as {self.watched} places. "
+                f"Means of {self.noise.repeats:,} trials.",
             ),
             _table(
                 "fake_followers",
@@ -117,7 +118,7 @@ class Evaluation(Result):
             "for every ranking.",
             f"Second, {NOISE:.0%} of the links were removed, or as many added, at random, "
             f"{self.noise.repeats:,} times each, and the mean change of place of the top "
-            f"{self.watched} users was recorded.",
+            f"{self.watched} users, capped at {self.watched} for each, was recorded.",
             "Third, users at the same places of each ranking were given new followers who follow "
             "nobody else, and the places gained were recorded.",
             "Within each test, results were divided by each condition's mean and averaged over the "
@@ -130,7 +131,7 @@ class Evaluation(Result):
 def _table(
     name: str, title: str, outcome: Outcome, conditions: Sequence[Column], caption: str
 ) -> Table:
-    columns, digits = list(conditions), ",.0f" if outcome.means.min() >= 100 else ",.1f"
+    columns, digits = list(conditions), ",.0f" if outcome.means.max() >= 1000 else ",.1f"
     for key in outcome.rankings:
         columns += [Column(key, rankings.COLUMNS[key].heading, digits)]
         columns += [Column(f"{key}_margin", "±", digits)]
