@@ -19,7 +19,7 @@ twitter-2010:
   terms: &cite-only No licence is known. Cite the source, and do not pass the data on.
 
 twitter-2010-followed:
-  about: Twitter's users by accounts followed
+  about: Its histogram of followed
   urls:
     - https://raw.githubusercontent.com/ivanvoitalov/tail-estimation/2c0d4014d22d5f80e46f4396efbf251b807df895/DegreeSequences/Directed/TwitterWWW_degseq_in.dat
   format: histogram
@@ -34,7 +34,7 @@ twitter-2010-followed:
   terms: *cite-only
 
 twitter-2010-followers:
-  about: Twitter's users by followers
+  about: Its histogram of followers
   urls:
     - https://raw.githubusercontent.com/ivanvoitalov/tail-estimation/2c0d4014d22d5f80e46f4396efbf251b807df895/DegreeSequences/Directed/TwitterWWW_degseq_out.dat
   format: histogram
@@ -74,7 +74,7 @@ youtube-2007:
   terms: *cite-only
 
 delicious:
-  about: Delicious's fans; no copy is known
+  about: Delicious; bring your own copy
   format: links
   users: 392251
   links: 1686131
@@ -91,7 +91,7 @@ delicious:
 # Other networks
 
 wiki-Vote:
-  about: Votes for Wikipedia's administrators
+  about: Votes for Wikipedia's admins
   urls: [https://snap.stanford.edu/data/wiki-Vote.txt.gz]
   format: links
   direction: follower-leader
@@ -152,7 +152,7 @@ soc-LiveJournal1:
   terms: *cite-only
 
 higgs-twitter:
-  about: Who tweeted of the Higgs boson in 2012
+  about: Tweeters of the Higgs discovery
   urls: [https://snap.stanford.edu/data/higgs-social_network.edgelist.gz]
   format: links
   direction: follower-leader

@@ -15,17 +15,17 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
+from leadstats_crawlers.export import export
+from leadstats_crawlers.pace import paces
+from leadstats_crawlers.service import Account, Page, Profile
+from leadstats_crawlers.snowball import Snowball
+from leadstats_crawlers.store import Store
 
 import leadstats
 from leadstats import Histogram, Network
 from leadstats.network.build import from_numbers, transpose
 from leadstats.network.origin import Side
 from leadstats.tails.fit import fit_tail
-from leadstats_crawlers.export import export
-from leadstats_crawlers.pace import paces
-from leadstats_crawlers.service import Account, Page, Profile
-from leadstats_crawlers.snowball import Snowball
-from leadstats_crawlers.store import Store
 
 
 class Known:

@@ -43,7 +43,8 @@ class Bluesky:
     def profile(self, account: Account) -> Profile:
         with _translated():
             view = self._client.get_profile(account.id)
-        return Profile(self._account(view), view.did, view.followers_count, view.follows_count)
+        counts = map(service.count, (view.followers_count, view.follows_count))
+        return Profile(self._account(view), view.did, *counts)
 
     def page(self, server: str, key: str, side: Side, cursor: str | None) -> Page:
         with _translated():
@@ -75,9 +76,9 @@ def _translated() -> Iterator[None]:
         yield
     except exceptions.RequestErrorBase as error:
         if error.response is None:
-            raise TroubleError("the server does not answer") from None
+            raise TroubleError(service.SILENT) from None
         if error.response.status_code == 400 and _GONE.search(str(error)):
             raise GoneError from None
         raise service.failure(error.response.status_code) from None
     except (exceptions.AtProtocolError, httpx.HTTPError, ValueError, TypeError):
-        raise TroubleError("the server's answer is broken") from None
+        raise TroubleError(service.BROKEN) from None

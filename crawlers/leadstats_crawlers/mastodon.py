@@ -4,8 +4,10 @@ An account is known as `username@host`, in lower case, where the host is that of
 Servers that the user named are trusted. Any other is reached by https, at a public address only.
 """
 
+import io
 import logging
 import re
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -34,6 +36,7 @@ from leadstats_crawlers.service import (
 TOKENS = "LEADSTATS_MASTODON_TOKENS"
 USUAL_RATE = 1  # requests a second: Mastodon's 300 in 5 minutes
 PAGE = 80
+LARGEST, SLOWEST = 16 << 20, 120  # bytes and seconds for one answer; a full page is some 200 kB
 OPEN_CLIENTS = 64  # each holds a connection
 _HANDLE = re.compile(r"@?(?P<user>[\w.-]+)(?:@(?P<server>[^@/]+))?")
 _PROFILE = re.compile(r"(?P<server>(?:https?://)?[^@/]+)/(?:@|users/)(?P<user>[\w.-]+)/?")
@@ -67,7 +70,9 @@ class Mastodon:
             found = self._client(account.server).account_lookup(account.id.rpartition("@")[0])
             if found.get("suspended"):
                 raise GoneError
-            counts = (_count(found.get(key)) for key in ("followers_count", "following_count"))
+            counts = (
+                service.count(found.get(f"{key}_count")) for key in ("followers", "following")
+            )
             return Profile(_account(found, account.server), str(found["id"]), *counts)
 
     def page(self, server: str, key: str, side: Side, cursor: str | None) -> Page:
@@ -75,15 +80,16 @@ class Mastodon:
         ask = client.account_followers if side == "followers" else client.account_following
         with _translated():
             listed = ask(quote(key, safe=""), max_id=cursor, limit=PAGE)
-            if not isinstance(listed, list):
-                raise TypeError
             onward = client.get_pagination_info(listed, "next")
+            if not isinstance(listed, list):
+                raise TroubleError(service.BROKEN)
             accounts = [_account(one, server) for one in listed]
             return Page(accounts, None if onward is None else str(onward["max_id"]))
 
     def _connect(self, host: str) -> mastodon.Mastodon:
         def observe(response: requests.Response, **_: object) -> None:
             self.paces[host].observe(response.status_code, response.headers)
+            _read_body(response)
             if response.status_code != 200:
                 raise _failure(response)  # and so no redirect is followed
 
@@ -123,8 +129,16 @@ def _account(found: Any, server: str) -> Account:
     )
 
 
-def _count(stated: object) -> int | None:
-    return stated if isinstance(stated, int) and 0 <= stated < 2**32 else None
+def _read_body(response: requests.Response) -> None:
+    """Take in the body now, so that an endless one can neither fill the memory nor hold us."""
+    body, deadline = io.BytesIO(), time.monotonic() + SLOWEST
+    while chunk := response.raw.read1(1 << 16, decode_content=True):
+        body.write(chunk)
+        if body.tell() > LARGEST or time.monotonic() > deadline:
+            response.close()
+            raise RefusedError("the server's answer has no end")
+    body.seek(0)
+    response.raw = body
 
 
 def _failure(response: requests.Response) -> Exception:
@@ -145,6 +159,6 @@ def _translated() -> Iterator[None]:
             raise cause from None
         if isinstance(cause, InvalidIPAddress):
             raise RefusedError("the server has a private address") from None
-        raise TroubleError("the server does not answer") from None
+        raise TroubleError(service.SILENT) from None
     except (mastodon.MastodonError, AttributeError, KeyError, TypeError, ValueError):
-        raise TroubleError("the server's answer is broken") from None
+        raise TroubleError(service.BROKEN) from None

@@ -14,7 +14,7 @@ from leadstats.readers.crawl import LINKS, PROGRESS, USERS
 from leadstats.runtime.files import StrPath
 from leadstats.runtime.progress import track
 from leadstats_crawlers.export import export
-from leadstats_crawlers.service import Account, Service
+from leadstats_crawlers.service import LONGEST, Account, Service
 from leadstats_crawlers.snowball import OutOfTimeError, Snowball
 from leadstats_crawlers.store import Store
 from leadstats_crawlers.summary import Crawl, summarise
@@ -46,6 +46,8 @@ def crawl(
     if lists not in ("both", *get_args(Side)):
         raise InputError(f"lists must be both, followers or followed, not {lists!r}.")
     adapter = _adapter(service, _many(servers), rate)
+    if any(len(seed) > LONGEST // 2 for seed in _many(seeds)):
+        raise InputError(f"A seed is longer than the limit of {LONGEST // 2} characters.")
     if not (accounts := list(dict.fromkeys(adapter.seed(seed.strip()) for seed in _many(seeds)))):
         raise InputError("Give at least one account to start from.")
     folder = _prepare(Path(folder).expanduser())

@@ -10,6 +10,8 @@ from leadstats_crawlers.pace import Paces
 
 USER_AGENT = f"leadstats/{__version__} (research crawler)"
 TIMEOUT = 20  # seconds that a server may send nothing
+LONGEST = 500  # characters in an id, a handle or a cursor
+SILENT, BROKEN = "the server does not answer", "the server's answer is broken"
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,9 @@ class Account:
     opted_out: bool = False
     hides_lists: bool = False
 
+    def __post_init__(self) -> None:
+        _require_plain(self.id, self.name)
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -28,11 +33,27 @@ class Profile:
     followers: int | None
     followed: int | None
 
+    def __post_init__(self) -> None:
+        _require_plain(self.key)
+
 
 @dataclass(frozen=True)
 class Page:
     accounts: Sequence[Account]
     cursor: str | None  # None only after the last page: an empty page may have one
+
+    def __post_init__(self) -> None:
+        _require_plain(self.cursor)
+
+
+def _require_plain(*texts: str | None) -> None:
+    if not all(text is None or (text.isprintable() and len(text) <= LONGEST) for text in texts):
+        raise TroubleError(BROKEN)
+
+
+def count(stated: object) -> int | None:
+    """A profile's count, if it is one: some servers give -1 for a hidden count."""
+    return stated if isinstance(stated, int) and 0 <= stated < 2**32 else None
 
 
 class GoneError(Exception):

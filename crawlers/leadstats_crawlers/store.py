@@ -47,7 +47,6 @@ VALUES (:id, :server, iif(:opted_out, NULL, :name), :depth,
 ON CONFLICT (id) DO UPDATE SET
     depth = min(depth, :depth), hides = hides OR :hides_lists,
     state = iif(:opted_out, 'opted out', state)
-RETURNING number
 """
 _OPEN = """
 lists.state IN ('unread', 'cut') AND max(length, pages) < :longest
@@ -200,7 +199,9 @@ class Store:
                 )
 
     def _meet(self, account: Account, depth: int) -> int:
-        return int(self.db.execute(_MEET, {**vars(account), "depth": depth}).fetchone()[0])
+        self.db.execute(_MEET, {**vars(account), "depth": depth})
+        query = "SELECT number FROM users WHERE id = ?"  # RETURNING would need SQLite 3.35
+        return int(self.db.execute(query, [account.id]).fetchone()[0])
 
     def _visits(self, where: str, values: dict[str, object]) -> list[Visit]:
         query = f"SELECT number, id, server, depth, key FROM users WHERE {where}"

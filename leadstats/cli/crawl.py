@@ -13,7 +13,6 @@ Mastodon tokens come from the environment: LEADSTATS_MASTODON_TOKENS="example.or
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from leadstats.cli import options
 from leadstats.cli.options import at_least
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -37,7 +36,8 @@ def configure(parser: ArgumentParser) -> None:
         default=[],
         help="another API for Bluesky; or a Mastodon server to trust though private (repeatable)",
     )
-    options.add_output(parser)
+    add("--format", choices=["table", "json"], default="table", help="of the closing summary")
+    parser.set_defaults(out=None)
     add = parser.add_argument_group("limits").add_argument
     count = at_least(1)
     add("--max-users", type=count, default=1000, metavar="N", help="to visit (default: 1000)")

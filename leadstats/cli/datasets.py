@@ -9,7 +9,6 @@ Any command takes a data set's name in place of a path, and downloads it on firs
 
 from argparse import ArgumentParser, Namespace
 
-from leadstats.cli import options
 from leadstats.errors import InputError
 
 
@@ -18,7 +17,8 @@ def configure(parser: ArgumentParser) -> None:
     summary = "show the data sets; for those named, with their sources, terms and citations"
     listing = actions.add_parser("list", help=summary, description=summary)
     listing.add_argument("sets", metavar="NAME", nargs="*")
-    options.add_output(listing)
+    listing.add_argument("--format", choices=["table", "json", "csv"], default="table")
+    listing.set_defaults(out=None)
     summary = "download, verify and convert data sets, and print their paths"
     fetching = actions.add_parser("fetch", help=summary, description=summary)
     fetching.add_argument("sets", metavar="NAME", nargs="+")

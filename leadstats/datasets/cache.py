@@ -70,7 +70,7 @@ def fetch(
         prepare.retrieve(name, entry, _download_of(name, entry), path)
     notes = [*entry.notes, *prepare.remarks(name, entry, path)]
     if entry.citation:
-        notes.append(f"Data of {name}: {entry.citation}")
+        notes.append(f"Source: {entry.citation}")
     how = ReadOptions() if entry.format == "ratings" else ReadOptions(input=entry.format)
     return Resolved(name, path, how, entry.published, tuple(notes))
 

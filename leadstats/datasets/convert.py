@@ -10,17 +10,14 @@ from msgspec.structs import astuple
 
 from leadstats.datasets.catalogue import Entry
 from leadstats.network.histogram import Histogram
-from leadstats.network.ids import IdTable
 from leadstats.network.links import Links, Part
 from leadstats.readers.ingested import write_links
 from leadstats.readers.open import open_input
-from leadstats.readers.ratings import read_ratings
 from leadstats.runtime.options import ReadOptions
 from leadstats.runtime.threads import parallel_map
 
-Count = Callable[
-    [str], int
-]  # of users, links or ratings; some take a pass, so they wait to be asked
+# Gives the number of users, links or ratings. Users take a pass, so nothing is counted unasked.
+Count = Callable[[str], int]
 
 
 def convert(source: Path, entry: Entry, reading: ReadOptions, target: Path) -> Count:
@@ -47,6 +44,8 @@ def _links(links: Links, target: Path) -> Count:
 
 
 def _count_users(parts: Iterable[Part]) -> int:
+    from leadstats.network.ids import IdTable
+
     table = IdTable()
     for batch in parallel_map(lambda part: part(), parts):
         table.encode(batch.follower)
@@ -61,6 +60,8 @@ def _histogram(histogram: Histogram, target: Path) -> Count:
 
 
 def _ratings(source: Path, columns: tuple[int, ...], target: Path) -> Count:
+    from leadstats.readers.ratings import read_ratings
+
     file = read_ratings(source, columns=columns)
     ratings = file.ratings
     table = {

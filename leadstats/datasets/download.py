@@ -11,7 +11,6 @@ from pathlib import Path
 import pycurl
 from rich.filesize import decimal
 
-from leadstats import __version__
 from leadstats.errors import LeadstatsError
 from leadstats.runtime.progress import track
 
@@ -100,7 +99,7 @@ def _transfer(curl: pycurl.Curl, url: str, part: Path) -> None:
 
         options = {
             pycurl.URL: url,
-            pycurl.USERAGENT: f"leadstats/{__version__}",
+            pycurl.USERAGENT: "leadstats",
             pycurl.FOLLOWLOCATION: True,
             pycurl.FAILONERROR: True,
             pycurl.RESUME_FROM_LARGE: start,

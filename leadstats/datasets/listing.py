@@ -15,7 +15,7 @@ _COLUMNS = [
     Column("name", "Name"),
     Column("about", "What it is"),
     Column("size", "Links or ratings", ","),
-    Column("fetched", "Here"),
+    Column("fetched", "Cached"),
 ]
 
 
@@ -63,7 +63,9 @@ def _fetched(name: str, entry: Entry) -> str | None:
 
 
 def _details(name: str, entry: Entry) -> Table:
-    row = entry.published
+    published = None
+    if row := entry.published:
+        published = f"N {row.n:,}, x_min {row.xmin}, α {row.alpha}, KS {row.ks:.3f}"
     facts = [
         ("about", entry.about),
         *(("url", url) for url in entry.urls),
@@ -72,7 +74,7 @@ def _details(name: str, entry: Entry) -> Table:
         ("direction", entry.direction),
         ("checksum", entry.checksum),
         *((what, f"{count:,}") for what, count in entry.counts.items()),
-        ("published", row and f"N {row.n:,}, x_min {row.xmin}, α {row.alpha}, KS {row.ks:.3f}"),
+        ("published", published),
         *(("note", note) for note in entry.notes),
         ("citation", entry.citation),
         ("terms", entry.terms),

@@ -60,12 +60,12 @@ def open_crawl(source: Any, options: ReadOptions) -> Links | None:
         name=path.resolve().parent.name,
         paths=(*links.origin.paths, path.with_name(USERS)),
     )
-    if stamp.opted_out or any(set(_states(users, side)) != {"complete"} for side in get_args(Side)):
-        _require_plain_reading(path, links)
+    if stamp.opted_out or any(_states(users, side) != ["complete"] for side in get_args(Side)):
+        sides = _sides(path, links)
         origin = replace(
             origin,
             notes=(*origin.notes, _partial(stamp, users)),
-            reached={side: _reached(path, users, side) for side in get_args(Side)},
+            reached={side: _reached(path, users, crawled) for side, crawled in sides.items()},
         )
     names = users.select(["user", "name"]).drop_null() if links.names is None else links.names
     return replace(links, origin=origin, names=names)
@@ -105,16 +105,19 @@ def _states(users: pa.Table, side: Side) -> list[str]:
     return list(users[f"{side}_list"].unique().to_pylist())
 
 
-def _require_plain_reading(path: Path, links: Links) -> None:
-    """The profiles' counts hold only for links that point the way they were crawled."""
-    first = next(pq.ParquetFile(path).iter_batches(1), None)
-    reading = links.origin.reading
-    turned = reading and first and reading.follower != first["follower"][0].as_py()
-    if links.mutual or turned:
+def _sides(path: Path, links: Links) -> dict[Side, Side]:
+    """For each side of the links as read, the side of the crawl: options may have turned them."""
+    if links.mutual:
         raise InputError(
-            f"{path} is a partial crawl, whose direction is known. "
-            "Drop --mutual, --direction, --follower and --leader."
+            f"{path} is a partial crawl, whose counts have a direction. Drop --mutual."
         )
+    first = next(pq.ParquetFile(path).iter_batches(100)).to_pylist()
+    reading = links.origin.reading
+    assert reading is not None
+    shown = next(row for row in first if set(row.values()) == {reading.follower, reading.leader})
+    sides = get_args(Side)
+    crawled = sides if shown["follower"] == reading.follower else sides[::-1]
+    return dict(zip(sides, crawled, strict=True))
 
 
 def _reached(path: Path, users: pa.Table, side: Side) -> Histogram:

@@ -79,9 +79,13 @@ def test_a_lone_links_file_is_read_only_on_request(partial, cli, tmp_path):
     assert fit(cli, lone, "--input", "links")["links"] == len(partial.links())
 
 
-@pytest.mark.parametrize("options", [["--mutual"], ["--follower", "leader", "--leader", "1"]])
-def test_a_partial_crawl_keeps_its_direction(partial, cli, options):
-    assert "direction is known" in cli("fit", partial.folder, *options).err
+def test_the_counts_turn_with_the_links(partial, cli):
+    plain, turned = (
+        open_crawl(partial.folder, options).origin.reached
+        for options in ({}, {"direction": "leader-follower"})
+    )
+    assert counts(turned["followed"]) == counts(plain["followers"]) != counts(plain["followed"])
+    assert "Drop --mutual" in cli("fit", partial.folder, "--mutual").err
 
 
 def test_other_inputs_are_left_alone(partial, cli, tmp_path):

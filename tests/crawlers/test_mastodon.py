@@ -1,3 +1,5 @@
+import gzip
+import json
 import logging
 
 import pytest
@@ -7,6 +9,7 @@ from leadstats.errors import InputError
 from tests.crawlers.services import World
 from tests.loopback import Server
 
+GZIP = {"Content-Encoding": "gzip"}
 TOKEN = "s3cret-T0ken"
 
 
@@ -58,6 +61,23 @@ def test_one_servers_failure_costs_only_its_own_lists(stage, answer, problem):
     assert (summary["visited"], summary["problems"]) == (6, {problem: 3})
     assert scene.links() == {link for link in world.links if any(end % 3 != 2 for end in link)}
     assert len(scene.servers[2].log) == 3
+
+
+@pytest.mark.parametrize("name", ["x" * 600, "a\ud800", "a\x1b[2J", None])
+def test_a_nonsensical_entry_spoils_only_the_lists_that_hold_it(stage, name):
+    world = World({(1, 0), (2, 1), (0, 3)}, extras={2: {"acct": name}})
+    scene = stage("mastodon", world, servers=1)
+    assert scene.crawl().json["problems"] == {"the server's answer is broken": 1}
+    assert scene.links() == {(1, 0), (0, 3)}
+
+
+def test_answers_may_be_compressed_but_not_endless(stage):
+    scene = stage("mastodon", World({(1, 0), (2, 0)}), servers=1)
+    bodies = {"u1": json.dumps(scene.first.entry(1)).encode(), "u2": b" " * (17 << 20)}
+    packed = {user: (200, gzip.compress(body, 1), GZIP) for user, body in bodies.items()}
+    scene.intercept(lambda path: packed.get(path[-2:]))
+    summary = scene.crawl().json
+    assert (summary["visited"], summary["problems"]) == (2, {"the server's answer has no end": 1})
 
 
 def test_one_servers_rate_limit_does_not_hold_up_another(stage):

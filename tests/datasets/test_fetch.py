@@ -30,7 +30,7 @@ def test_a_name_gives_what_its_file_gives(cli, server, shared):
     """This entry has no checksum, so its counts verify it."""
     file = shared / "data/networks/soc-Slashdot0902.txt.gz"
     server.put("soc-Slashdot0902", file.read_bytes())
-    named, direct = fit(cli, "SOC-slashdot0902", file)
+    [named], [direct] = fit(cli, "SOC-slashdot0902"), fit(cli, file)
     assert named["name"] == "soc-Slashdot0902"
     for key in ("users", "links", "dropped", "fits", "top"):
         assert named[key] == direct[key]
