@@ -25,5 +25,6 @@ def run(args: Namespace) -> None:
     from leadstats.cli import output
     from leadstats.studies.ingest import ingest
 
+    output.prepare(args)
     result = ingest(args.source, args.output, threads=args.threads, **options.reading(args))
     output.show(result, args)

@@ -58,7 +58,7 @@ def first_true(flags: Any) -> int | None:
 def _offsets(text: pa.Array) -> Ints:
     if not len(text):
         return np.zeros(1, np.int32)
-    width = np.int32 if text.type in (pa.string(), pa.binary()) else np.int64
+    width: Any = np.int32 if text.type in (pa.string(), pa.binary()) else np.int64
     return np.frombuffer(text.buffers()[1], width, text.offset + len(text) + 1)[text.offset :]
 
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+import struct
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -51,8 +52,23 @@ def open_gml(source: Source, encoding: str | None) -> Graph:
 
 
 def open_gt(source: Source, _encoding: str | None) -> Graph:
-    with _loaded(source, _bytes(source), "gt") as graph:
+    data = _bytes(source)
+    with decoding(source.name, struct.error, OverflowError):
+        _check_lengths(data)
+    with _loaded(source, data, "gt") as graph:
         return of_graph_tool(graph)
+
+
+def _check_lengths(data: bytes) -> None:
+    """Walk a .gt file's lists of links: graph-tool would take all the memory that they claim."""
+    length_at = struct.Struct(">Q" if data[7:8] == b"\1" else "<Q").unpack_from
+    at = 8 + 8 + length_at(data, 8)[0] + 1  # past the magic, the comment and the direction
+    (vertices,) = length_at(data, at)
+    width = next((size for size in (1, 2, 4) if vertices < 1 << 8 * size), 8)
+    at += 8
+    for _ in range(vertices):
+        at += 8 + width * length_at(data, at)[0]
+    length_at(data, at)  # the count of properties
 
 
 def _bytes(source: Source) -> bytes:

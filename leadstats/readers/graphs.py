@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -96,15 +97,17 @@ def _names(ids: pa.Array, names: Sequence[object] | None) -> pa.Table | None:
     return pa.table(columns).drop_null()
 
 
-def _identify(keys: Collection[str], values: Callable[[str], Any], fallback: Any) -> dict[str, Any]:
-    """The `ids` and `names` of vertices that have these attributes."""
+def _identify(
+    keys: Collection[str], values: Callable[[str], Any], fallback: Any
+) -> tuple[Any, Any]:
+    """The ids and the names of vertices that have these attributes."""
     known = {key.lower(): key for key in keys}
     found = {key: list(values(known[key])) for key in {*ID_KEYS, *NAME_KEYS} & known.keys()}
     usable = [key for key in ID_KEYS if key in found and _identifies(found[key])]
     # igraph numbers its vertices n0, n1... in GraphML, and keeps their real ids in `name`.
     usable.sort(key=lambda key: all(re.fullmatch(r"n\d+", str(one)) for one in found[key][:50]))
     ids = found.pop(usable[0]) if usable else fallback
-    return {"ids": ids, "names": next((found[key] for key in NAME_KEYS if key in found), None)}
+    return ids, next((found[key] for key in NAME_KEYS if key in found), None)
 
 
 def _identifies(values: Sequence[object]) -> bool:
@@ -132,26 +135,35 @@ def _of_networkx(graph: Any) -> Graph:
 
 
 def _of_igraph(graph: Any) -> Graph:
-    tails, heads = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2).T
-    users = _identify(graph.vs.attributes(), graph.vs.__getitem__, np.arange(graph.vcount()))
-    edges = {"edge_keys": graph.es.attributes(), "edge_values": graph.es.__getitem__}
-    return Graph(tails=tails, heads=heads, directed=graph.is_directed(), **users, **edges)
+    tails, heads = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int64).reshape(-1, 2).T
+    ids, names = _identify(graph.vs.attributes(), graph.vs.__getitem__, np.arange(graph.vcount()))
+    return Graph(
+        ids, tails, heads, graph.is_directed(), graph.es.attributes(), graph.es.__getitem__, names
+    )
 
 
 def of_graph_tool(graph: Any, fallback_ids: Any = None) -> Graph:
-    vertices, ends = graph.get_vertices(), graph.get_edges()
-    if len(vertices) < graph.num_vertices(ignore_filter=True):
-        ends = np.searchsorted(vertices, ends)
+    from graph_tool import edge_endpoint_property
+
+    vertices = graph.get_vertices()
+    numbers = graph.new_vp("int64_t")
+    numbers.fa = np.arange(len(vertices))
+    # Many times faster than `get_edges`, and in the order of the edges' own properties.
+    tails, heads = (
+        np.array(edge_endpoint_property(graph, numbers, end).fa) for end in ("source", "target")
+    )
 
     def edge_values(key: str) -> Any:
-        if graph.ep[key].a is None:
-            return list(graph.ep[key])
-        return graph.get_edges([graph.ep[key]])[:, 2].astype(float)
+        values = graph.ep[key]
+        if values.fa is None:
+            return [
+                values[edge] for edge in sorted(graph.edges(), key=graph.edge_index.__getitem__)
+            ]
+        return np.array(values.fa, float)
 
     ids = vertices if fallback_ids is None else fallback_ids
-    users = _identify(list(graph.vp.keys()), graph.vp.__getitem__, ids)
-    edges = {"edge_keys": list(graph.ep.keys()), "edge_values": edge_values}
-    return Graph(tails=ends[:, 0], heads=ends[:, 1], directed=graph.is_directed(), **users, **edges)
+    ids, names = _identify(list(graph.vp.keys()), graph.vp.__getitem__, ids)
+    return Graph(ids, tails, heads, graph.is_directed(), list(graph.ep.keys()), edge_values, names)
 
 
 def require_square(shape: Sequence[int], place: str) -> None:

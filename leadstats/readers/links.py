@@ -1,11 +1,10 @@
 """A table's rows as links."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from leadstats.errors import InputError
@@ -13,11 +12,9 @@ from leadstats.network.links import Batch, IdsWidened, Links, Part
 from leadstats.network.origin import Origin, Reading
 from leadstats.readers.cells import NUMBER, first_true, numbers
 from leadstats.readers.direction import cells, find_ends
-from leadstats.readers.ids import IdRules
+from leadstats.readers.ids import Convert, IdRules
 from leadstats.readers.table import HEAD_ROWS, Rows, RowsPart, Table, fold, quote
 from leadstats.runtime.options import ReadOptions
-
-Convert = Callable[[Rows], list[pa.Array]]
 
 
 def table_links(table: Table, name: str, options: ReadOptions) -> Links:

@@ -1,12 +1,14 @@
 """A table of ids and the names to show for them."""
 
+from dataclasses import replace
+
 import pyarrow as pa
 
 from leadstats.errors import InputError
 from leadstats.network.links import IdsWidened
 from leadstats.readers.direction import counts_rows, named
-from leadstats.readers.ids import IdRules
-from leadstats.readers.table import Table, fold
+from leadstats.readers.ids import Convert, IdRules
+from leadstats.readers.table import Rows, Table, fold
 from leadstats.readers.vocabulary import Meaning, words
 
 HANDLES = ("handle", "screenname", "username", "label", "name", "displayname", "login", "acct")
@@ -24,16 +26,18 @@ def read_names(table: Table) -> pa.Table:
     while True:
         convert = rules.fixed()
         try:
-            ids = [convert(rows)[0].cast(pa.large_string()) for rows in table.read([user])]
-            break
+            pieces = [_piece(rows, convert) for rows in table.read([user, name])]
         except IdsWidened:
             continue
+        return pa.concat_tables([SCHEMA.empty_table(), *pieces]).drop_null().combine_chunks()
+
+
+def _piece(rows: Rows, convert: Convert) -> pa.Table:
+    (ids,), names = convert(replace(rows, columns=rows.columns[:1])), rows.columns[1]
     try:
-        names = [rows.columns[0].cast(pa.large_string()) for rows in table.read([name])]
+        return pa.table({"user": ids, "name": names}).cast(SCHEMA)
     except pa.ArrowException as error:
-        raise InputError(f"{table.name}: column {table.label(name)!r} is not text.") from error
-    columns = [pa.chunked_array(chunks, pa.large_string()) for chunks in (ids, names)]
-    return pa.table(columns, schema=SCHEMA).drop_null().combine_chunks()
+        raise InputError(f"{rows.place(0)}: a name must be text, not {names.type}.") from error
 
 
 def _columns(table: Table) -> tuple[int, int]:

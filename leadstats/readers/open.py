@@ -15,8 +15,9 @@ from leadstats.readers.frames import open_frame
 from leadstats.readers.graphs import as_graph, graph_links
 from leadstats.readers.histograms import kind_of, read_histogram
 from leadstats.readers.links import table_links
+from leadstats.readers.locations import find_sources
 from leadstats.readers.names import read_names
-from leadstats.readers.sources import PACKED_SUFFIX, Source, find_sources
+from leadstats.readers.sources import PACKED_SUFFIX, Source
 from leadstats.readers.table import Table
 from leadstats.runtime.options import Direction, InputKind, ReadOptions
 

@@ -120,6 +120,15 @@ def test_graph_files_keep_unlinked_users_and_direction(tmp_path, write):
     assert "They have 'n'" in refusal(path, weight="m")
 
 
+@pytest.mark.parametrize("users", [255, 256, 257, 65_535, 65_536])
+def test_gt_files_of_each_width_and_one_that_claims_too_much(tmp_path, save, users):
+    graph = pytest.importorskip("graph_tool").Graph([(0, users - 1), (1, 0)])
+    graph.save(str(path := tmp_path / "net.gt"))
+    assert read(path) == [(0, users - 1), (1, 0)]
+    count = users.to_bytes(8, "little")
+    assert "damaged" in refusal(save(path.read_bytes().replace(count, b"\xff" * 4 + bytes(4), 1)))
+
+
 def test_gml_labels_that_repeat_are_names(save):
     pytest.importorskip("graph_tool")
     nodes = 'node [ id 7 label "Jo" ] node [ id 3 label "Jo" ]'

@@ -87,6 +87,17 @@ def test_igraph_keeps_names_weights_and_unlinked_users():
     assert weights(graph, weight="w") == [0.5]
 
 
+def test_graph_tool_s_weights_stay_with_their_links():
+    graph = pytest.importorskip("graph_tool").Graph(3)
+    graph.ep["n"], graph.ep["text"] = graph.new_ep("int"), graph.new_ep("string")
+    for tail, head in [(2, 0), (0, 2), (1, 0), (0, 1)]:
+        edge = graph.add_edge(tail, head)
+        graph.ep["n"][edge], graph.ep["text"][edge] = 10 * tail + head, f"{tail}{head}"
+    graph.remove_edge(graph.edge(0, 2))
+    assert read(graph) == [(2, 0), (1, 0), (0, 1)]
+    assert weights(graph, weight="n") == weights(graph, weight="text") == [20, 10, 1]
+
+
 def test_a_filtered_graph_tool_view():
     graph_tool = pytest.importorskip("graph_tool")
     view = graph_tool.GraphView(graph_tool.Graph(LINKS), vfilt=np.array([0, 1, 1, 1], bool))

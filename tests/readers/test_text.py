@@ -9,11 +9,17 @@ from hypothesis import strategies as st
 
 from leadstats.readers import limits
 from leadstats.readers.open import open_input
+from leadstats.readers.text import blocks
 from tests.readers.reading import batches, read, refusal, weights
 
 NUMBERS = [(1, 2), (3, 2), (4, 5)]
 PEOPLE = [("ana", "cho"), ("ben", "cho"), ("cho", "dev")]
-MANY = 400_000  # rows that fill more than one block
+MANY = 30_000  # rows that fill several of the small blocks below
+
+
+@pytest.fixture(autouse=True)
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 1 << 17)
 
 
 @pytest.mark.parametrize("links", [NUMBERS, PEOPLE])
@@ -99,6 +105,10 @@ def test_layouts_of_text_ids(save, text):
 def test_a_first_row_of_users_is_not_a_header(save, links):
     for mark in ",\t":
         assert read(save("".join(f"{a}{mark}{b}\n" for a, b in links))) == links
+
+
+def test_a_link_like_pandas_default_header_is_kept(save):
+    assert read(save(",0,1\n0,0,1\n1,0,2\n")) == [(0, 1), (0, 2)]
 
 
 def test_options_can_name_any_header(save):

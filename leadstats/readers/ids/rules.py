@@ -15,6 +15,8 @@ from leadstats.readers.ids import typed, written
 from leadstats.readers.ids.kinds import Kind, TooNarrowError
 from leadstats.readers.table import Place, Rows, Table, contiguous
 
+Convert = Callable[[Rows], list[pa.Array]]
+
 _widening = threading.Lock()
 
 
@@ -47,7 +49,7 @@ class IdRules:
             except IdsWidened:
                 continue
 
-    def fixed(self) -> Callable[[Rows], list[pa.Array]]:
+    def fixed(self) -> Convert:
         """For one pass, the function that makes ids of each column. Missing ones are null.
 
         It keeps to the present kind, even once another part has widened it.

@@ -13,6 +13,7 @@ from pyarrow import csv
 
 from leadstats.errors import InputError
 from leadstats.readers.cells import bytes_of, first_true, mask, text_array, trimmed
+from leadstats.readers.header import is_number
 from leadstats.readers.table import Place, Rows, contiguous, quote
 from leadstats.readers.text.blocks import Block, unix_lines
 from leadstats.readers.text.fields import BLANKS, split
@@ -83,10 +84,12 @@ def _comments(first: pa.Array, shapely: Bools | bool, layout: Layout) -> Bools:
 
 def _headers(chosen: Sequence[pa.Array], layout: Layout, columns: Sequence[int]) -> Bools:
     """Which rows repeat the header, as they do where files were joined end to end."""
-    same = np.full(len(chosen[0]), layout.header is not None)
-    for cells, column in zip(chosen, columns, strict=True):
-        if layout.header and same.any():
-            same &= mask(pc.is_in(cells, text_array([layout.header[column]]).cast(cells.type)))
+    names = [layout.header[column] for column in columns] if layout.header else [""]
+    # Under pandas' header of 0 and 1, the link from 0 to 1 is no repeat.
+    same = np.full(len(chosen[0]), all(name and not is_number(name) for name in names))
+    for cells, name in zip(chosen, names, strict=False):
+        if same.any():
+            same &= mask(pc.equal(cells, text_array([name]).cast(cells.type)[0]))
     return same
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from leadstats.network.origin import Origin
-from leadstats.report.document import Column, Report, Table
+from leadstats.report.document import Cell, Column, Report, Table
 from leadstats.report.result import Result
 
 
@@ -38,7 +38,7 @@ class Ingested(Result):
 
     def report(self) -> Report:
         columns = [Column("name", "Input"), Column("path", "File"), Column("rows", "Rows", ",")]
-        row = [self.origin.name, str(self.path), self.rows]
+        row: list[Cell] = [self.origin.name, str(self.path), self.rows]
         return Report(
             f"{self.origin.name} as {'Parquet' if self.format == 'parquet' else 'GraphML'}",
             findings=self.findings,
