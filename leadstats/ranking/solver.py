@@ -39,7 +39,7 @@ def solve(
     *,
     tolerance: float = TOLERANCE,
 ) -> dict[str, Scores]:
-    """Scores by the measure's name, each certain to `tolerance`: by default the two standard ones."""
+    """Scores by name, each certain to `tolerance`: by default PageRank and LeaderRank."""
     if measures is None:
         measures = [pagerank(engine.census), leaderrank(engine.census)]
     found: dict[str, Scores] = {}
@@ -98,10 +98,13 @@ class _System:
     def __init__(self, engine: Engine, measure: Measure, shadow: Vector, target: float) -> None:
         self.measure, self.shadow, self.target = measure, shadow, target
         self.arrays, self.blocks = engine.arrays, spans(engine.census.users, engine.block)
-        self.share, self.source = engine.put(measure.share), engine.put(measure.source)
+        self.uniform = measure.source.strides == (0,)  # all ones, and stored as one
+        source = engine.put(measure.source[:1] if self.uniform else measure.source)
+        self.source = self.arrays.broadcast_to(source, shadow.shape)
+        self.share = engine.put(measure.share)
         self.y = self.arrays.zeros(len(shadow))
         self.r = self.source.copy()
-        self.total_source = float(measure.source.sum())
+        self.total_source = float(self.source.sum())
         self.error = self.estimate = math.inf
         self.done = 0.0  # the part of the way to the target, for the progress bar
         self.sweeps = 0
@@ -201,7 +204,7 @@ class _System:
         """The error that a block of the residual allows."""
         if self.measure.leak is not None:
             return float(abs(residual).sum()) / self.measure.leak / self.total_source
-        if self.measure.source.strides == (0,):  # all ones
+        if self.uniform:
             return float(abs(residual).max())
         # A source of 0 belongs to a user without followers, whose residual is always 0.
         return float((abs(residual) / np.maximum(self.source[at], 1)).max())

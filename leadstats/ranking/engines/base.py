@@ -19,7 +19,7 @@ class Engine(ABC):
     name: str
     census: Census
     arrays: ModuleType = np  # where the solver's vectors live
-    block = 1 << 16  # users whose entries the solver handles at once
+    block = 1 << 18  # users whose entries the solver handles at once
 
     @abstractmethod
     def multiply(self, sent: Vector, sums: Sequence[Vector | None]) -> None:

@@ -45,7 +45,8 @@ def gpu_engine(links: Links) -> Iterator[GpuEngine]:
             del engine.sweep
     except cp.cuda.memory.OutOfMemoryError as error:
         raise InputError(
-            f"{links.origin.name} needs more GPU memory than is free. Use --engine native. ({error})"
+            f"{links.origin.name} needs more GPU memory than is free ({error}). "
+            "Use --engine native."
         ) from error
     finally:
         cp.get_default_memory_pool().free_all_blocks()

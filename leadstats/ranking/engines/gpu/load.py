@@ -31,13 +31,17 @@ AT_ONCE = 1 << 26  # links, to bound the temporary arrays
 _count = cp.ElementwiseKernel(
     "int32 follower, int32 leader",
     "raw uint64 followers, raw uint64 followed",
-    "if (follower != leader) { atomicAdd(&followers[leader], 1); atomicAdd(&followed[follower], 1); }",
+    """if (follower != leader) {
+        atomicAdd(&followers[leader], 1);
+        atomicAdd(&followed[follower], 1);
+    }""",
     "count_rows",
 )
 _key = cp.ElementwiseKernel(  # self-follows sort to the front
     "int32 follower, int32 leader, raw int32 number",
     "int64 key",
-    f"key = follower == leader ? -1 : (long long) number[leader] << {FOLLOWER_BITS} | number[follower]",
+    f"""key = (long long) number[leader] << {FOLLOWER_BITS} | number[follower];
+    if (follower == leader) key = -1;""",
     "link_key",
 )
 

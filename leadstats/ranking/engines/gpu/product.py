@@ -31,8 +31,9 @@ extern "C" __global__ void sum_runs(
         const int length = starts[run + 1] - start;
         #pragma unroll 4
         for (int i = lane; i < length; i += TEAM) {
-            // Links are read once, so __ldcs keeps them from pushing values out of the cache.
-            const PAIR value = values[GATHERED ? __ldcs(adjacency + start + i) : start + i];
+            // __ldcs reads without pushing the keenest followers' values out of the cache.
+            const long long at = GATHERED ? __ldcs(adjacency + start + i) : start + i;
+            const PAIR value = at < CACHED_BYTES / sizeof(PAIR) ? values[at] : __ldcs(values + at);
             const double weight = WEIGHTED ? __ldcs(weights + start + i) : 1.0;
             a += weight * value.x;
             b += weight * value.y;
@@ -88,5 +89,6 @@ def _compiled(single: bool, gathered: bool, weighted: bool) -> Any:
         "GATHERED": int(gathered),
         "WEIGHTED": int(weighted),
         "TEAM": TEAM,
+        "CACHED_BYTES": cp.cuda.Device().attributes["L2CacheSize"] * 2 // 5,
     }
     return cp.RawKernel(SOURCE, "sum_runs", tuple(f"-D{k}={v}" for k, v in settings.items()))
