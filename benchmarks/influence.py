@@ -34,6 +34,7 @@ SIZES = {
     "10m": (50_000, 2_040_000, 98_000, 10_000_000),
     "douban": (552_000, 22_500_000, 1_090_000, 111_000_000),
 }
+CORNAC = {"learning_rate": 0.01, "lambda_reg": 0.1}  # the best of those tried on the 1m world
 
 
 def make(folder: Path, size: str, kind: str) -> None:
@@ -130,14 +131,12 @@ def time_pmf(folder: Path, epochs: int) -> None:
             by_item, by_item.transposed(follows.users), factorisation.RANK, rng
         )
         errors = (next(models).error(test) for _ in range(factorisation.SWEEPS))
-        return next(error for error in errors if error <= goal)
+        return next((error for error in errors if error <= goal), np.nan)
 
     train(np.inf)  # compile
     ours, error = _timed(lambda: train(goal))
+    assert error <= goal, "leadstats did not reach cornac's error"
     print(f"leadstats: {error:.4f} after {ours:.2f} s, {theirs / ours:.1f}x sooner")
-
-
-CORNAC = {"learning_rate": 0.005, "lambda_reg": 0.02}
 
 
 def _columns(folder: Path) -> list[dict[str, Any]]:

@@ -23,7 +23,8 @@ from leadstats.runtime.threads import parallel_map
 RANK = 10
 # The noise's variance over each prior's, for ratings of unit variance.
 BIAS_PENALTY = 5.0
-FACTOR_PENALTY = 15.0
+FACTOR_PENALTY = 6.0
+PENALTY_PER_RATING = 0.05  # added for factors, as when the penalty is part of each rating's loss
 HELD_OUT = 0.1  # of the ratings, up to a million
 SWEEPS = 20  # at most
 GAIN = 1e-3  # a sweep that cuts the held-out error by a smaller share than this is the last
@@ -168,6 +169,8 @@ def _solve(
             for i in range(size):
                 for j in range(size + 1):
                     system[i, j] += product[i, j]
+        for i in range(size - 1):
+            system[i, i] += PENALTY_PER_RATING * (starts[one + 1] - starts[one])
         _eliminate(system, penalty, solved[one])
 
 

@@ -53,12 +53,13 @@ def chance_of_recommendation(links, ratings, told):
     return chances
 
 
-def ridge(own, other, z, fixed, mean, penalty, count):
+def ridge(own, other, z, fixed, mean, penalty, growth, count):
     """Half a sweep of alternating least squares. A row is factors and then a bias."""
     solved = np.zeros((count, len(penalty)))
     for one in range(count):
         them = fixed[other[own == one]].astype(float)
         design = np.column_stack([them[:, :-1], np.ones(len(them))])
         target = z[own == one] - mean - them[:, -1]
-        solved[one] = np.linalg.solve(design.T @ design + np.diag(penalty), design.T @ target)
+        prior = np.diag(penalty + len(them) * growth)
+        solved[one] = np.linalg.solve(design.T @ design + prior, design.T @ target)
     return solved

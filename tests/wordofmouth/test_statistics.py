@@ -58,8 +58,9 @@ def test_a_sweep_solves_each_ridge_regression(rng):
     before, model = next(models), next(models)
     _, user, z = by_item
     penalty = [factorisation.FACTOR_PENALTY] * 3 + [factorisation.BIAS_PENALTY]
-    items = naive.ridge(item, user, z, before.users, model.mean, penalty, 200)
-    users = naive.ridge(user, item, z, items, model.mean, penalty, 300)
+    growth = np.array([factorisation.PENALTY_PER_RATING] * 3 + [0])
+    items = naive.ridge(item, user, z, before.users, model.mean, penalty, growth, 200)
+    users = naive.ridge(user, item, z, items, model.mean, penalty, growth, 300)
     np.testing.assert_allclose(model.items, items, atol=1e-4)
     np.testing.assert_allclose(model.users, users, atol=1e-4)
     a, b = users[user], items[item]

@@ -141,9 +141,10 @@ def _links(study: Measured) -> str:
     if not reliable:
         return f"No link alone recommended {edges.FEWEST_ITEMS} items: too few to judge any."
     return (
-        f"Of {counted(reliable, 'link')} that alone recommended {edges.FEWEST_ITEMS} items or more, "
-        f"{study.influence_links:,} raised them by over {edges.THRESHOLD}: the paper's influence "
-        f"links. Chance alone would give about {study.chance.mean:,.0f} ({low:,} to {high:,})."
+        f"Of {counted(reliable, 'link')} that alone recommended {edges.FEWEST_ITEMS} items or "
+        f"more, {study.influence_links:,} raised them by over {edges.THRESHOLD}: the paper's "
+        f"influence links. Chance alone would give about {study.chance.mean:,.0f} ({low:,} to "
+        f"{high:,})."
     )
 
 
