@@ -15,11 +15,13 @@ from leadstats.report.document import Report
 from leadstats.runtime.files import replacing
 
 FIGURE_FORMATS = ("pdf", "svg", "png")
+TABLES = "tables/"  # apart, since names such as links.parquet are also those of users' own data
 
 
 def check_folder(folder: Path) -> None:
     """Refuse a folder that could not be made or written in."""
-    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    deepest = folder / TABLES
+    nearest = next(path for path in (deepest, *deepest.parents) if os.path.lexists(path))
     if not nearest.is_dir():
         raise InputError(f"Cannot write in {folder}: {nearest} is not a folder. Change --out.")
     if not os.access(nearest, os.W_OK | os.X_OK):
@@ -41,10 +43,11 @@ def write_folder(
         raise InputError(f"Figure formats are a list from {FIGURE_FORMATS}, not {figure_formats}.")
     files = {"results.json": as_json(content).encode()}
     for table in report.tables:
-        _add(files, table.name, "csv", as_csv([table]).encode(errors="backslashreplace"))
+        text = as_csv([table]).encode(errors="backslashreplace")
+        _add(files, table.name, "csv", text, TABLES)
     for stem, attachment in report.attachments.items():
         attachment().write_parquet(buffer := io.BytesIO())
-        _add(files, stem, "parquet", buffer.getvalue())
+        _add(files, stem, "parquet", buffer.getvalue(), TABLES)
     pictures = []
     for figure in report.figures:
         drawn = style.render(figure, dict.fromkeys(["png", *figure_formats]))
@@ -53,19 +56,24 @@ def write_folder(
             _add(files, figure.name, suffix, drawn[suffix])
     files["report.html"] = as_page(report, pictures, command, list(files)).encode()
 
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make {folder}: {error.strerror}. Change --out.") from error
-    with ExitStack() as together:
-        for name, data in files.items():
-            together.enter_context(replacing(folder / name, report.inputs)).write_bytes(data)
+    _write_together({folder / name: data for name, data in files.items()}, report.inputs)
     return folder / "report.html"
 
 
-def _add(files: dict[str, bytes], stem: str, suffix: str, data: bytes) -> None:
+def _write_together(files: Mapping[Path, bytes], inputs: Sequence[Path]) -> None:
+    for folder in dict.fromkeys(path.parent for path in files):
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot make {folder}: {error.strerror}. Change --out.") from error
+    with ExitStack() as together:
+        for path, data in files.items():
+            together.enter_context(replacing(path, inputs)).write_bytes(data)
+
+
+def _add(files: dict[str, bytes], stem: str, suffix: str, data: bytes, within: str = "") -> None:
     """File `data` under a name that is safe on any system, and not yet taken."""
-    stem = re.sub(r"[^\w-]+", "-", stem)[:50]
+    stem = within + re.sub(r"[^\w-]+", "-", stem)[:50]
     taken = {name.lower() for name in files}
     names = (f"{stem}{f'-{n}' if n > 1 else ''}.{suffix}" for n in range(1, len(files) + 2))
     files[next(name for name in names if name.lower() not in taken)] = data

@@ -36,8 +36,8 @@ def _templates() -> jinja2.Environment:
 
 
 def _with_options(sentence: str) -> Markup:
-    """Set the command line's options as code, which a browser won't break after a hyphen."""
-    return Markup(_OPTION.sub(r'<code class="option">\g<0></code>', escape(visible(sentence))))
+    """Keep a browser from breaking the command line's options at their hyphens."""
+    return Markup(_OPTION.sub(r'<span class="option">\g<0></span>', escape(visible(sentence))))
 
 
 def as_fragment(report: Report) -> str:

@@ -43,12 +43,12 @@ class View:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         report, room = self.report, options.max_width
         sections: list[Sequence[RenderableType]] = [
-            [_prose([report.title], room, "bold")],
+            [_prose(report.title, room, "bold")],
             [_warning(warning, room) for warning in report.warnings],
             *([*_table(table, room)] for table in report.tables),
-            [_prose(report.findings, room)] if report.findings else [],
-            [_prose(report.notes, room, "dim")] if report.notes else [],
-            [_prose([report.conclusion], room, "bold")] if report.conclusion else [],
+            [_bullets(report.findings, room)] if report.findings else [],
+            [_bullets(report.notes, room, "dim")] if report.notes else [],
+            [_prose(report.conclusion, room, "bold")] if report.conclusion else [],
         ]
         for at, section in enumerate(filter(None, sections)):
             yield Group(*([Text()] if at else []), *section)
@@ -62,14 +62,20 @@ def as_text(report: Report) -> str:
     return "\n".join(line.rstrip() for line in capture.get().splitlines())
 
 
-def _prose(sentences: Iterable[str], room: int, style: str = "") -> RenderableType:
-    lines = [Text(visible(sentence), style, overflow="fold") for sentence in sentences]
-    return Constrain(Group(*lines), min(room, PROSE))
+def _prose(text: str, room: int, style: str = "") -> RenderableType:
+    return Constrain(Text(visible(text), style, overflow="fold"), min(room, PROSE))
+
+
+def _bullets(sentences: Iterable[str], room: int, style: str = "") -> RenderableType:
+    shape = RichTable.grid(padding=(0, 1))
+    for sentence in sentences:
+        shape.add_row(Text("•", style), _prose(sentence, room - 2, style))
+    return shape
 
 
 def _warning(warning: str, room: int) -> Panel:
     return Panel(
-        _prose([warning], room),
+        _prose(warning, room),
         title="Warning",
         title_align="left",
         border_style="bold yellow",
@@ -84,7 +90,7 @@ def _table(table: Table, room: int) -> Iterable[RenderableType]:
         _extent(heading, [row[at] for row in rows], right[at], room)
         for at, heading in enumerate(headings)
     ]
-    yield _prose([table.title], room, "bold")
+    yield _prose(table.title, room, "bold")
     for number, block in enumerate(_blocks(extents, right, room)):
         shape = RichTable(box=RULE, show_edge=False, pad_edge=False, padding=(0, GAP - 1, 0, 0))
         for at, width in zip(block, _widths([extents[at] for at in block], room), strict=True):
@@ -98,7 +104,7 @@ def _table(table: Table, room: int) -> Iterable[RenderableType]:
             shape.add_row(*(Text(row[at]) for at in block))
         yield Group(*([Text()] if number else []), shape)
     if table.caption:
-        yield _prose([table.caption], room, "dim")
+        yield _prose(table.caption, room, "dim")
 
 
 def _extent(heading: str, cells: Sequence[str], numbers: bool, room: int) -> _Extent:

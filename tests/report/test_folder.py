@@ -41,9 +41,9 @@ def test_the_folder_holds_everything_and_the_page_stands_alone(tmp_path):
     folder = tmp_path / "new" / "out"
     page = result.save(folder, command=["leadstats", "fit", "my file"]).read_text()
 
-    assert {file.name for file in folder.iterdir()} == {
-        *("report.html", "results.json", "lines.pdf", "lines.png", "all.parquet"),
-        *("top.csv", "top-2.csv", "-up.csv"),
+    assert {file.relative_to(folder).as_posix() for file in folder.rglob("*.*")} == {
+        *("report.html", "results.json", "lines.pdf", "lines.png", "tables/all.parquet"),
+        *("tables/top.csv", "tables/top-2.csv", "tables/-up.csv"),
     }
     assert json.loads((folder / "results.json").read_text()) == {"answer": 42}
     assert re.findall(r'(?:src|href)="(.{5})', page) == ["data:"]
@@ -63,10 +63,13 @@ def test_the_folder_holds_everything_and_the_page_stands_alone(tmp_path):
 
 
 def test_an_input_in_the_folder_is_never_overwritten_and_nothing_is_left(tmp_path):
-    (source := tmp_path / "top.csv").write_text("mine")
+    (source := tmp_path / "tables" / "top.csv").parent.mkdir()
+    source.write_text("mine")
     with pytest.raises(InputError, match="also an input"):
         Sample(tables=[users_table("ab")], inputs=[source]).save(tmp_path)
-    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("top.csv", "mine")]
+    assert [(file.name, file.read_text()) for file in tmp_path.rglob("*.*")] == [
+        ("top.csv", "mine")
+    ]
 
 
 def test_a_file_in_the_way_of_the_folder_is_refused_early(tmp_path):
