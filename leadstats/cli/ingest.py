@@ -18,13 +18,15 @@ def configure(parser: ArgumentParser) -> None:
     )
     options.add_threads(parser)
     options.add_reading(parser)
-    options.add_output(parser)
+    parser.add_argument(
+        "--format", choices=["table", "json"], default="table", help="what goes to standard output"
+    )
+    parser.set_defaults(out=None)
 
 
 def run(args: Namespace) -> None:
     from leadstats.cli import output
     from leadstats.studies.ingest import ingest
 
-    output.prepare(args)
     result = ingest(args.source, args.output, threads=args.threads, **options.reading(args))
     output.show(result, args)

@@ -14,8 +14,8 @@ import numpy as np
 
 from leadstats.errors import InputError
 from leadstats.readers.graphs import Graph, of_graph_tool, of_matrix, require_square
-from leadstats.readers.sources import Source, decoding
-from leadstats.readers.text.blocks import not_text
+from leadstats.readers.sources import Source, decoding, spool
+from leadstats.readers.text.blocks import Text, not_text, unix_lines
 from leadstats.runtime import memory
 
 _loading = threading.Lock()
@@ -107,7 +107,7 @@ def open_matrix_market(source: Source, _encoding: str | None) -> Graph:
     """Users are numbered from 1, as in the file. A symmetric matrix is an undirected network."""
     from scipy import io, sparse
 
-    local = source.on_disk()
+    local = spool(source.name, _whole_lines(source))
     with decoding(source.name, ValueError, OverflowError):
         rows, columns, entries, _, field, symmetry = io.mminfo(local.path)
         require_square((rows, columns), source.name)
@@ -119,3 +119,10 @@ def open_matrix_market(source: Source, _encoding: str | None) -> Graph:
     directed = symmetry == "general"
     graph = of_matrix(matrix if directed else sparse.tril(matrix), source.name)
     return replace(graph, ids=np.arange(1, rows + 1), directed=directed)
+
+
+def _whole_lines(source: Source) -> Iterator[bytes]:
+    """scipy's parser crashes on a null byte, and on a last line that has no end."""
+    for block in Text(source, "latin-1").blocks():
+        block.check()
+        yield unix_lines(block.data)

@@ -142,7 +142,7 @@ def _footer(links: Links, rows: int, incomplete: int, unlinked: pa.Array | None)
         incomplete,
         links.mutual,
         links.weighted,
-        origin.reading is not None and origin.reading.basis == "assumed",
+        origin.reading is not None and origin.reading.basis in ("assumed", "format"),
         users,
         _pack(links.names) if links.names else None,
         {side: [h.values.tolist(), h.counts.tolist()] for side, h in origin.reached.items()},

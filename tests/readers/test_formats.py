@@ -103,6 +103,8 @@ def test_matrix_market_kinds(save):
     start = "%%MatrixMarket matrix coordinate pattern"
     links = open_input(save(f"{start} symmetric\n3 3 2\n2 1\n3 3"), {})
     assert (pairs(links), links.mutual) == ([(2, 1), (3, 3)], True)
+    assert read(save(f"{start} general\n3 3 1\n1 2 ")) == [(1, 2)]
+    assert "line 3" in refusal(save(f"{start} general\n3 3 1\n1 2\0\n"))
     assert "square" in refusal(save(f"{start} general\n3 4 1\n1 1\n"))
     assert "cut off" in refusal(save(f"{start} general\n3 3 2\n1 2\n"))
     assert "limit" in refusal(save(f"{start} general\n{10**12} {10**12} 1\n1 2\n"))

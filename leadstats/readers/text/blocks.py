@@ -24,13 +24,14 @@ class Text:
         """Every block. The first is small, since the layout is found from it."""
         number, rest = 0, b""
         for data in self._utf8():
-            data = rest + data
             if not number:
-                data = data.removeprefix(codecs.BOM_UTF8)
+                rest, data = b"", (rest + data).removeprefix(codecs.BOM_UTF8)
+            elif b'"' in rest or b"\n" not in data:  # else the cut does not depend on the rest
+                rest, data = b"", rest + data
             if end := _last_row_end(data):
-                yield Block(self, number, data[:end])
-                number += 1
-            rest = data[end:]
+                yield Block(self, number, rest + memoryview(data)[:end])
+                number, rest = number + 1, b""
+            rest += data[end:]
             if len(rest) > 2 * limits.LINE_BYTES:
                 Block(self, number, rest).check()
         if rest:

@@ -46,7 +46,9 @@ def _rectangle(data: bytes, layout: Layout, columns: Sequence[int]) -> list[pa.A
         table = csv.read_csv(
             pa.BufferReader(data),
             csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
-            csv.ParseOptions(delimiter=layout.delimiter, newlines_in_values=quoted),
+            csv.ParseOptions(
+                delimiter=layout.delimiter, quote_char=quoted and '"', newlines_in_values=quoted
+            ),
             csv.ConvertOptions(
                 check_utf8=False,
                 column_types=dict.fromkeys(needed, pa.string()),

@@ -70,7 +70,7 @@ def _to_parquet(links: Links, path: Path) -> Ingested:
 
 def _footer_findings(links: Links, written: Written) -> list[str]:
     kept = [
-        *["that links are mutual (each pair is written once)"] * links.mutual,
+        *["that links are mutual (the rows are not doubled)"] * links.mutual,
         *[f"{counted(written.unlinked, 'user')} with no links"] * (written.unlinked > 0),
         *[counted(written.names or 0, "name")] * bool(written.names),
     ]
