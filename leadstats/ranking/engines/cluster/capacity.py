@@ -14,6 +14,7 @@ USABLE = 0.75  # of a worker's limit: Dask pauses a worker at 0.8
 IDLE_BYTES = 350_000_000  # a worker with its libraries loaded
 BYTES_PER_USER = 40  # the table of ids
 BYTES_PER_USER_AND_THREAD = 40  # a task's counts, or the vectors of a sweep
+LARGEST_SHARE = 50_000_000  # bytes
 BUILDING = 6  # a share under construction takes this many times its final size
 BUILDING_ROOM = 0.1  # of a worker's limit
 
@@ -43,8 +44,9 @@ class Capacity:
                 "Add workers, or give each more memory."
             )
 
-    def share_size(self, links: Links, placed: int) -> int:
-        """The links in a share: equal work for every thread, in shares small enough to build."""
-        most = self.limit * BUILDING_ROOM * self.workers / BUILDING  # bytes, for all threads
+    def shares(self, links: Links, placed: int) -> int:
+        """How many shares to make: as many for every thread, each small enough to build."""
+        room = self.limit * BUILDING_ROOM * self.workers / BUILDING  # bytes, for all threads
+        most = min(room, LARGEST_SHARE * self.threads)
         rounds = 1 + int(needs.link_bytes(links, placed) / (1 + links.mutual) / most)
-        return -(-placed // (rounds * self.threads))
+        return rounds * self.threads

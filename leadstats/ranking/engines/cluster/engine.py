@@ -22,6 +22,12 @@ CONNECT_SECONDS = 10
 WORKER_SECONDS = 60  # to wait for a first worker
 MOST_LOCAL_WORKERS = 4
 ATTEMPTS = 5  # at one sweep
+LOCAL_SETTINGS = {
+    "distributed.worker.profile.enabled": False,
+    # By default a worker hands every freed array back to the system, and pays to get it again.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 1 << 28,
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 1 << 25,
+}
 
 
 class ClusterEngine(Engine):
@@ -46,7 +52,7 @@ class ClusterEngine(Engine):
     def _sweep(self, sent: Vector) -> list[Future]:
         client = self._client
         holders = client.who_has([share for _, share in self.shares])
-        copy = client.scatter(sent, hash=False, direct=True, timeout=WORKER_SECONDS)
+        copy = client.scatter(tasks.Sent(sent), hash=False, direct=True, timeout=WORKER_SECONDS)
         return [
             client.submit(
                 tasks.multiply,
@@ -100,7 +106,7 @@ def _connect(address: str | None, stack: ExitStack) -> Client:
 
 def _local_cluster(stack: ExitStack) -> LocalCluster:
     workers = min(thread_count(), MOST_LOCAL_WORKERS)
-    stack.enter_context(dask.config.set({"distributed.worker.profile.enabled": False}))
+    stack.enter_context(dask.config.set(LOCAL_SETTINGS))
     cluster = LocalCluster(
         n_workers=workers,
         threads_per_worker=thread_count() // workers,

@@ -8,6 +8,7 @@ from typing import Any
 import dask
 import dask.dataframe as dd
 import numpy as np
+import pyarrow as pa
 from distributed import Client, Future
 
 from leadstats.errors import InputError
@@ -24,6 +25,7 @@ from leadstats.runtime.arrays import to_arrow
 from leadstats.runtime.threads import spans
 
 PARTS_PER_PARCELLING = 2
+LEADER_COST = 8  # what a leader adds to a sweep, in links
 MOST_ROWS_SENT = 20_000_000  # of an input that the workers cannot read for themselves
 
 
@@ -37,7 +39,8 @@ def load(client: Client, links: Links) -> tuple[Census, list[tuple[slice, Future
     order, _ = numbering(ids, followers, followed)
     ids, followers, followed = ids.take(to_arrow(order)), followers[order], followed[order]
 
-    ranges = cut_by_links(starts_of(followers), capacity.share_size(links, placed))
+    work = starts_of(followers + LEADER_COST)
+    ranges = cut_by_links(work, -(-int(work[-1]) // capacity.shares(links, placed)))
     shares = _shares(client, links, parts, ids, ranges)
     strength = np.zeros(len(ids)) if links.weighted else None
     summaries = _results(client.map(tasks.summary, shares), "Grouping links by leader")
@@ -94,7 +97,7 @@ def _read_here(links: Links, parts: Iterable[Part]) -> list[Part]:
 
 
 def _shares(
-    client: Client, links: Links, parts: list[Part], ids: Any, ranges: list[slice]
+    client: Client, links: Links, parts: list[Part], ids: pa.Array, ranges: list[slice]
 ) -> list[Future]:
     """Each share keeps its recipe, so Dask rebuilds it from the files if its worker is lost."""
     table = dask.delayed(IdTable.of, pure=False)(ids)
@@ -102,11 +105,12 @@ def _shares(
     share_of = dask.delayed(np.repeat, pure=False)(np.arange(len(sizes), dtype=np.int32), sizes)
     pack = dask.delayed(tasks.pack, pure=False)
     packed = [
-        pack(tasks.Lot(parts[lot]), table, share_of, links.mutual, links.weighted)
+        pack(tasks.Lot(parts[lot]), table, share_of, links.mutual)
         for lot in spans(len(parts), PARTS_PER_PARCELLING)
     ]
-    parcels = dd.from_delayed(packed, meta=tasks.parcels_frame(), verify_meta=False)
-    shuffled = parcels.set_index("share", divisions=list(range(len(ranges) + 1)))
+    none = tasks.parcels_frame(np.empty(0, np.int64), pa.array([], pa.large_binary()))
+    parcels = dd.from_delayed(packed, meta=none, verify_meta=False)
+    shuffled = parcels.set_index("share", divisions=[*range(len(ranges) + 1)], shuffle_method="p2p")
     group = dask.delayed(tasks.group, pure=False)
     shares = [
         group(own, leaders, len(ids), links.weighted)

@@ -19,8 +19,6 @@ from leadstats.runtime.arrays import Floats, Ints
 from leadstats.runtime.jit import kernel
 from leadstats.runtime.threads import use_threads
 
-PAIR = np.dtype([("follower", np.int32), ("leader", np.int32)])
-WEIGHTED_PAIR = np.dtype([*PAIR.descr, ("weight", np.float64)])
 CHANGED = "The input changed while it was being read."
 
 
@@ -29,6 +27,21 @@ class Lot:
 
     def __init__(self, parts: Sequence[Part]) -> None:
         self.parts = parts
+
+
+@dataclass(frozen=True)
+class Sent:
+    """A sweep's vectors, which are copied on arrival: NumPy's own memory has the large pages
+    that random reads need, and the network's buffers do not.
+    """
+
+    values: Any
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        object.__setattr__(self, "values", state["values"].copy())
+
+    def __sizeof__(self) -> int:
+        return int(self.values.nbytes)
 
 
 @dataclass(frozen=True)
@@ -65,35 +78,35 @@ def count(lot: Lot, mutual: bool) -> Counted:
     return Counted(tally.table.ids(), *tally.totals(), tally.rows, tally.incomplete)
 
 
-def parcels_frame(shares: Sequence[int] = (), parcels: Sequence[bytes] = ()) -> pd.DataFrame:
+def parcels_frame(shares: Ints, parcels: pa.Array) -> pd.DataFrame:
     """A row is a parcel of many links, which makes Dask's shuffle as cheap as copying them."""
-    packed = pd.arrays.ArrowExtensionArray(pa.array(parcels, pa.large_binary()))
-    return pd.DataFrame({"share": np.array(shares, np.int64), "links": packed})
+    return pd.DataFrame({"share": shares, "links": pd.arrays.ArrowExtensionArray(parcels)})
 
 
-def pack(lot: Lot, table: IdTable, share_of: Ints, mutual: bool, weighted: bool) -> pd.DataFrame:
+def pack(lot: Lot, table: IdTable, share_of: Ints, mutual: bool) -> pd.DataFrame:
     """The second pass over some parts: their links as users' numbers, in parcels by share."""
-    shares, parcels = [], []
+    frames = []
     for part in lot.parts:
         for rows in both_ways(encode(table, part()), mutual):
             if len(table) != len(share_of):
                 raise InputError(CHANGED)
-            order, starts = _by_share(rows.leader, share_of)
-            links = np.empty(len(order), WEIGHTED_PAIR if weighted else PAIR)
-            for name in links.dtype.names or ():
-                links[name] = getattr(rows, name).take(order)
-            for share in np.flatnonzero(np.diff(starts)).tolist():
-                shares.append(share)
-                parcels.append(links[starts[share] : starts[share + 1]].tobytes())
-    return parcels_frame(shares, parcels)
+            weight = None if rows.weight is None else rows.weight.view(np.int64)
+            packed, starts = _by_share(rows.follower, rows.leader, weight, share_of)
+            shares = np.flatnonzero(np.diff(starts))
+            ends = np.append(0, starts[shares + 1]) * packed.itemsize * packed.shape[1]
+            buffers = [None, pa.py_buffer(ends), pa.py_buffer(packed)]
+            parcels = pa.Array.from_buffers(pa.large_binary(), len(shares), buffers)
+            frames.append(parcels_frame(shares, parcels))
+    return pd.concat(frames)
 
 
 def group(parcels: pd.DataFrame, leaders: slice, users: int, weighted: bool) -> Share:
     """Build a share from its parcels."""
 
     def unpacked(parcel: Any) -> Rows:
-        links = np.frombuffer(parcel.as_buffer(), WEIGHTED_PAIR if weighted else PAIR)
-        return Rows(*(links[name].copy() for name in links.dtype.names or ()))
+        words = np.frombuffer(parcel.as_buffer(), np.int64).reshape(-1, 1 + weighted)
+        follower, leader = words[:, 0].astype(np.int32), (words[:, 0] >> 32).astype(np.int32)
+        return Rows(follower, leader, words[:, 1].copy().view(np.float64) if weighted else None)
 
     packed = pa.array(parcels["links"])
     followers, followed = np.zeros(users, np.int64), np.zeros(users, np.int64)
@@ -114,9 +127,8 @@ def summary(share: Share) -> tuple[Ints, tuple[Ints, Ints], tuple[Ints, Floats] 
     return np.diff(share.starts), share.repeats, share.strength
 
 
-def multiply(share: Share, sent: Any) -> Floats:
-    # A copy off the network may be read-only or unaligned, and numba would compile for each.
-    return sweep(share.starts, share.adjacency, share.weights, np.require(sent, requirements="CAW"))  # type: ignore[no-any-return]
+def multiply(share: Share, sent: Sent) -> Floats:
+    return sweep(share.starts, share.adjacency, share.weights, sent.values)  # type: ignore[no-any-return]
 
 
 def _sparse(values: Any) -> tuple[Ints, Any]:
@@ -125,8 +137,13 @@ def _sparse(values: Any) -> tuple[Ints, Any]:
 
 
 @kernel
-def _by_share(leader: Ints, share_of: Ints) -> tuple[Ints, Ints]:
-    """A counting sort: the rows in order of their leader's share, and where each share starts."""
+def _by_share(
+    follower: Ints, leader: Ints, weight: Ints | None, share_of: Ints
+) -> tuple[Ints, Ints]:
+    """A counting sort of the links by their leader's share, and where each share starts.
+
+    A link is packed as one word for its two ends, and one more for the bits of any weight.
+    """
     shares = np.empty(len(leader), np.int32)
     starts = np.zeros(share_of[-1] + 3, np.int64)
     for i in range(len(leader)):
@@ -135,8 +152,11 @@ def _by_share(leader: Ints, share_of: Ints) -> tuple[Ints, Ints]:
         starts[share + 2] += 1
     for share in range(2, len(starts)):
         starts[share] += starts[share - 1]
-    order = np.empty(len(leader), np.int64)
+    packed = np.empty((len(leader), 1 if weight is None else 2), np.int64)
     for i, share in enumerate(shares):
-        order[starts[share + 1]] = i
+        place = starts[share + 1]
         starts[share + 1] += 1
-    return order, starts[:-1]
+        packed[place, 0] = np.int64(leader[i]) << 32 | follower[i]
+        if weight is not None:
+            packed[place, 1] = weight[i]
+    return packed, starts[:-1]
