@@ -109,7 +109,7 @@ def test_a_side_without_a_fit_has_a_reason_and_the_ranking_still_comes(cli, tmp_
     assert network["top"][0]["user"] == "hub"
     shown = cli("fit", path).out
     assert "unreliable" in shown
-    assert "There is no fit" in shown
+    assert "Followed: there is no fit" in shown
 
 
 def test_the_full_test_keeps_the_json_contract(cli, parquet):

@@ -40,7 +40,8 @@ def figures(fits: Fits) -> list[Figure]:
         groups = [[fit for fit in counted if fit.side == side] for side in sides] or [counted]
         caption = (
             "The share of users with each count, averaged over logarithmic bins, as in Fig. 1 of "
-            "Zhou et al. Lines are the fitted power laws, and the shaded bars their ranges."
+            "Zhou et al. Lines are the fitted power laws. The bars along the axis mark the range "
+            "of each fit."
         )
         found.append(Figure("density", caption, partial(_densities, groups), (1, len(groups))))
     if fitted:
@@ -158,9 +159,9 @@ def _curves(fits: Fits, axes: Sequence["Axes"]) -> None:
                     zorder=3,
                 )
     axes[0].set(xscale="log", yscale="log", xlabel=XMIN, ylabel="KS distance")
+    axes[1].set(xscale="log", xlabel=XMIN, ylabel=ALPHA)
     for axis in (axes[0].yaxis, axes[0].xaxis, axes[1].xaxis):
         _plain_ticks(axis)
-    axes[1].set(xscale="log", xlabel=XMIN, ylabel=ALPHA)
     axes[1].legend(handletextpad=0.2, frameon=True, edgecolor="#cccccc")
 
 
@@ -168,7 +169,7 @@ def _draw_resamples(ax: "Axes", fit: "SideFit") -> None:
     assert fit.test
     assert fit.test.intervals
     spread = fit.test.intervals
-    ax.plot(spread.xmins, spread.alphas, ".", color=COLOURS[0], alpha=0.2, markeredgewidth=0)
+    ax.plot(spread.xmins, spread.alphas, ".", color=COLOURS[0], alpha=0.35, markeredgewidth=0)
     ax.plot(fit.law.xmin, fit.law.alpha, "X", color=COLOURS[1], markersize=7)
     for mode in spread.modes if len(spread.modes) > 1 else ():
         middle = math.sqrt(mode.xmin_ci[0] * mode.xmin_ci[1]), mode.alpha_ci[1]
@@ -179,10 +180,11 @@ def _draw_resamples(ax: "Axes", fit: "SideFit") -> None:
 
 def _plain_ticks(axis: "Axis") -> None:
     """Label a short logarithmic axis 1, 2, 5, 10, where matplotlib would write 2 × 10⁰."""
-    from matplotlib.ticker import LogLocator, NullFormatter
+    from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
     low, high = axis.get_view_interval()
-    if 3 * low <= high <= 300 * low and high < 1e5:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    if high <= 300 * low and high < 1e5:
+        evenly = MaxNLocator(5, integer=high > 1, min_n_ticks=1)
+        axis.set_major_locator(evenly if high < 5 * low else LogLocator(subs=(1, 2, 5)))
         axis.set_major_formatter("{x:,g}")
-        axis.set_minor_formatter(NullFormatter())
+        axis.set_minor_locator(NullLocator())

@@ -34,13 +34,10 @@ def title(networks: Networks) -> str:
 
 
 def findings(networks: Networks) -> list[str]:
-    def about(network: "InputFit") -> Iterator[str]:
-        for fit in network.fits:
-            yield from (_of_side(fit, sentence) for sentence in _side_findings(fit))
-        if network.ranked:
-            yield network.ranked.top.finding()
+    def about(network: "InputFit") -> list[str]:
+        return [network.ranked.top.finding()] if network.ranked else []
 
-    return _of_each(networks, about)
+    return _of_sides(networks, _side_findings) + _of_each(networks, about)
 
 
 def warnings(networks: Networks) -> list[str]:
@@ -52,10 +49,8 @@ def warnings(networks: Networks) -> list[str]:
                 "counts. A crawl reaches popular users first, which can lower α by up to 1: "
                 "these are not the exponents of the whole network."
             )
-        for fit in network.fits:
-            yield from (_of_side(fit, sentence) for sentence in _side_warnings(fit))
 
-    return _of_each(networks, about)
+    return _of_each(networks, about) + _of_sides(networks, _side_warnings)
 
 
 def notes(networks: Networks) -> list[str]:
@@ -81,10 +76,15 @@ def _of_each(networks: Networks, about: Callable[["InputFit"], Iterable[str]]) -
     return [f"{one.name}: " * several + sentence for one in networks for sentence in about(one)]
 
 
-def _of_side(fit: "SideFit", sentence: str) -> str:
-    if fit.side == "values":
-        return sentence
-    return f"{fit.side.capitalize()}. {sentence}"
+def _of_sides(networks: Networks, about: Callable[["SideFit"], Iterable[str]]) -> list[str]:
+    def labelled(fit: "SideFit", sentence: str) -> str:
+        if len(networks) == 1 and fit.side == "values":
+            return sentence
+        label = fit.label if len(networks) > 1 else fit.side.capitalize()
+        return f"{label}: {sentence[0].lower()}{sentence[1:]}"
+
+    fits = [fit for network in networks for fit in network.fits]
+    return [labelled(fit, sentence) for fit in fits for sentence in about(fit)]
 
 
 def _side_findings(fit: "SideFit") -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The tables of a fit. Each is kept narrow enough for 80 columns at Twitter's size."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -38,7 +39,8 @@ def tables(networks: Sequence["InputFit"]) -> list[Table]:
             found.append(network.ranked.top.table())
         elif network.ranked:
             title = f"The most influential users of {network.name}"
-            found.append(network.ranked.top.table(f"top{at}", title))
+            stem = re.sub(r"\W+", "_", network.name, flags=re.ASCII)[-40:]  # it names a file
+            found.append(network.ranked.top.table(f"top{at}_{stem}", title))
     return [table for table in found if table.rows]
 
 
