@@ -15,6 +15,7 @@ from leadstats.runtime.threads import parallel_map
 
 Singles = NDArray[np.float32]
 
+DAY = 86_400  # seconds
 BLOCK = 1 << 16  # ratings that a thread takes at a time; they stay in its cache
 
 

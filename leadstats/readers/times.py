@@ -18,6 +18,7 @@ import pyarrow.compute as pc
 from dateutil import parser
 
 from leadstats.errors import InputError
+from leadstats.network.ratings import DAY
 from leadstats.readers.cells import MISSING, NUMBER, first_true, is_text, numbers
 from leadstats.readers.table import quote
 from leadstats.runtime.arrays import Floats
@@ -26,7 +27,6 @@ DateOrder = Literal["dmy", "mdy", "ymd"]
 Place = Callable[[int], str]
 
 ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
-DAY = 86_400
 EPOCH = datetime(1970, 1, 1)
 SPREADSHEET_EPOCH = -25_569  # 30 December 1899, in days
 PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}

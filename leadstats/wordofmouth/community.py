@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from leadstats.errors import InputError
 from leadstats.network.network import Network
-from leadstats.network.ratings import RatingFile, Ratings, by_item
+from leadstats.network.ratings import DAY, RatingFile, Ratings, by_item
 from leadstats.runtime.arrays import Ints
 from leadstats.wordofmouth.follows import Follows
 from leadstats.wordofmouth.matching import match
@@ -109,6 +109,9 @@ def _with_log(community: Community, log: RatingFile, name: str) -> Community:
     _require_shared(user, "user", log, log.users, name, community.users)
     _require_shared(item, "item", log, log.items, name, community.items)
     rows = log.ratings
+    if not (rows.time % DAY).any() and (community.ratings.time % DAY).any():
+        # Days in the log, but clocks in the ratings: the same day is not known to be earlier.
+        rows = replace(rows, time=np.nextafter(rows.time + DAY, 0))
     user, item = user[rows.user], item[rows.item()]
     known = (user >= 0) & (item >= 0)
     tidying = replace(

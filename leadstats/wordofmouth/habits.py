@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leadstats.network.ratings import Ratings, Singles, blocks
+from leadstats.network.ratings import DAY, Ratings, Singles, blocks
 from leadstats.runtime.arrays import Floats, Ints
 from leadstats.runtime.jit import kernel
 
-DAY = 86_400
 _COUNT, _SUM, _SQUARES, _ANCHOR, _FIRST, _LAST, _LATER, _RATERS = range(8)
 
 

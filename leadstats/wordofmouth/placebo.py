@@ -26,7 +26,7 @@ BUNDLES = 1_000  # items are resampled in this many random bundles, if there are
 # Drift is removed by tenths, and alike for all items, so a trace of it is left. Enough ratings make
 # any trace significant, so the interval is widened by about twice what generated worlds leave.
 TRACE = 0.002
-TRACE_OF_DRIFT = 0.05
+TRACE_OF_DRIFT = 0.2  # the most is left where popular items, near the top of the scale, drift less
 _NEVER = np.iinfo(np.int32).max
 
 

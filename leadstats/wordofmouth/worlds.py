@@ -15,14 +15,13 @@ import numpy as np
 import pyarrow as pa
 
 from leadstats.errors import InputError
-from leadstats.network.ratings import Ratings, blocks, by_item
+from leadstats.network.ratings import DAY, Ratings, blocks, by_item
 from leadstats.report.text import listed
 from leadstats.runtime import memory
 from leadstats.runtime.arrays import Bools, Floats, Ints
 from leadstats.runtime.threads import parallel_map, use_threads
 from leadstats.wordofmouth import join
 from leadstats.wordofmouth.follows import Follows
-from leadstats.wordofmouth.habits import DAY
 
 CIRCLE = 250  # users
 TASTES = 4  # dimensions
@@ -97,8 +96,8 @@ def rating_world(
             with no influence but shared "taste", item "quality", "drift" with an item's age, or
             all three ("confounded").
         users: How many users there are. Their ids are 0, 1, 2...
-        follows: About how many leaders a user has, on average.
-        ratings: About how many items a user rates, on average.
+        follows: The leaders that a user picks, on average. Repeats are dropped, leaving fewer.
+        ratings: The items that a user picks, likewise.
         items: How many items there are; by default twice the users.
         log: Make recommending a separate act, and return its log.
     """

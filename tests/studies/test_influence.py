@@ -45,6 +45,8 @@ def test_a_planted_raise_and_its_authors_are_found(world, planted):
     assert 0 < planted.raise_.ci[0] < planted.raise_.mean < planted.raise_.ci[1]
     users = planted.to_polars("users")
     assert np.isin(users["user"][:50].cast(int), world.pioneers).mean() >= 0.95
+    assert np.isin(users["user"][: planted.standing_out].cast(int), world.pioneers).all()
+    assert planted.standing_out > 20
     assert planted.influence_links > planted.chance.range[1]
     for feature in "followers", "pagerank", "leaderrank", "sensitivity":
         assert planted.contests[feature].accuracy().ci[0] > 0.7
@@ -76,6 +78,7 @@ def test_worlds_without_influence_give_no_evidence(kind, log):
 
 def test_chance_explains_the_links_and_accuracies_of_a_world_without_influence():
     result = leadstats.influence(leadstats.rating_world("confounded", ratings=200), shuffles=40)
+    assert result.standing_out == 0
     assert result.influence_links > 2000
     assert result.influence_links == pytest.approx(result.chance.mean, rel=0.05)
     accuracy = result.contests["followers"].accuracy().accuracy
@@ -161,6 +164,13 @@ def test_a_case_to_check_by_hand(cli, files):
     assert found["tidying"]["unusable_recommendations"] == 1
 
 
+def test_a_log_of_days_is_not_earlier_than_a_clock_on_the_same_day(files):
+    ratings = "user,item,rating,time\nbo,x,1,2020-01-01 10:00\nbo,y,5,2020-01-02 00:00\n"
+    *paths, log = files(LINKS, ratings, "user,item,date\nann,x,2020-01-01\nann,y,2020-01-01\n")
+    found = leadstats.influence(*paths, recommendations=log, active=0).groups["any leader"]
+    assert (found.ratings, found.mean_z) == (1, 1)
+
+
 def test_the_filter_drops_only_those_inactive_in_both_ways(files):
     links, ratings = files(LINKS + "gus,bo\ngus,cy\n", RATINGS + "fay,x,2,2020-01-01\n")
     result = leadstats.influence(links, ratings, active=2)
@@ -193,7 +203,7 @@ def test_the_demo_writes_its_report(cli, planted, tmp_path):
     assert "raises a follower's rating" in outcome.out
     assert max(map(len, outcome.out.splitlines())) <= 80
     assert len(list(tmp_path.rglob("*.png"))) == 7
-    links = pl.read_parquet(tmp_path / "links.parquet")
+    links = pl.read_parquet(tmp_path / "tables" / "links.parquet")
     assert links["influence_link"].sum() == planted.influence_links
 
 

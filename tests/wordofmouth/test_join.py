@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from leadstats.network import ratings as grouping
+from leadstats.network.ratings import DAY
 from leadstats.wordofmouth import join, placebo
 from leadstats.wordofmouth.follows import Follows
-from leadstats.wordofmouth.habits import DAY, habits
+from leadstats.wordofmouth.habits import habits
 from tests.wordofmouth import naive
 
 

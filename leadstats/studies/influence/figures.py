@@ -46,18 +46,20 @@ def figures(study: Measured) -> list[Figure]:
 CAPTIONS = {
     "placebo": "The raise, with its 95% interval, beside what the same measure gives when the "
     "times of each item's ratings are shuffled.",
-    "distributions": "How often items are rated and recommended, with the fitted tails (the "
-    "paper's Figs. 1 and 2). Without a log, each rating by a user with followers recommends.",
-    "ratings": "Ratings with and without a leader's recommendation, of one item and of all (Figs. "
-    "3 and 4).",
+    "distributions": "How often items are rated and recommended (the paper's Figs. 1 and 2). The "
+    "line is the fitted tail, and the bar on the axis its range. Without a log, each rating by a "
+    "user with followers is a recommendation.",
+    "ratings": "Ratings with and without a leader's recommendation, of one item and of all (the "
+    "paper's Figs. 3 and 4).",
     "strangers": "Items' popularity and ratings against how often they are recommended, and a "
-    "leader's recommendation against a stranger's (Fig. 5).",
-    "independence": "The share of partitions in which the paper's tests reject independence (Fig. "
-    "7). The dotted line is their 5% level.",
+    "leader's recommendation against a stranger's (the paper's Fig. 5).",
+    "independence": "The share of partitions in which the tests reject independence (the paper's "
+    "Fig. 7). The dotted line is their 5% level.",
     "ratios": "The influential side's followers and sensitivity over the influenced side's, in "
-    "mutual pairs with one influence link (Fig. 8).",
+    "mutual pairs with one influence link (the paper's Fig. 8).",
     "accuracy": "The accuracy of naming the influential side when only the pairs with the widest "
-    "gaps are judged, and when the two features are combined (Fig. 9). Bands are 95% intervals.",
+    "gaps are judged, and when the two features are combined (the paper's Fig. 9). Bands are 95% "
+    "intervals.",
 }
 
 

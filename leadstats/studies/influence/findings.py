@@ -18,7 +18,7 @@ CITATIONS = (
 
 
 def findings(study: Measured) -> list[str]:
-    parts = _verdict, _plain_gap, _test, _links, _asymmetry, _features
+    parts = _plain_gap, _test, _links, _users, _asymmetry, _features
     return [sentence for part in parts if (sentence := part(study))]
 
 
@@ -65,7 +65,8 @@ def notes(study: Measured) -> list[str]:
         f"A recommendation is a leader's strictly earlier {'log entry' if log else 'rating'}."
         + (f" {counted(data.ties, 'rating')} only tied with one." if data.ties else ""): True,
         "Links have no dates, so a user may have followed after agreeing, which looks like "
-        "influence. Where there is influence, the placebo understates it.": True,
+        "influence. A recommendation that draws in less suited users looks like the opposite. "
+        "Where there is influence, the placebo understates it.": True,
     }
     return [*study.setting.notes, *(sentence for sentence, applies in sentences.items() if applies)]
 
@@ -95,7 +96,7 @@ def _counts(*kinds: tuple[int, str, str]) -> str:
     return listed([counted(count, noun) + rest for count, noun, rest in kinds if count])
 
 
-def _verdict(study: Measured) -> str:
+def conclusion(study: Measured) -> str:
     found = study.raise_
     if found.mean is None or found.ci is None:
         return f"There is no evidence either way. {found.reason}"
@@ -104,10 +105,11 @@ def _verdict(study: Measured) -> str:
         f"{found.ci[1]:+.3f}; p = {found.p_value:.3f})"
     )
     if found.verdict == "no evidence":
+        slight = (found.p_value or 1) <= placebo.LEVEL
         return (
             "There is no evidence that a leader's recommendation changes a follower's rating. "
             f"Against the placebo, the raise is {size}."
-        )
+        ) + (" That is too slight, or rests on too few items, to count." if slight else "")
     return f"A leader's recommendation {found.verdict} a follower's rating, by {size}."
 
 
@@ -145,6 +147,15 @@ def _links(study: Measured) -> str:
         f"more, {study.influence_links:,} raised them by over {edges.THRESHOLD}: the paper's "
         f"influence links. Chance alone would give about {study.chance.mean:,.0f} ({low:,} to "
         f"{high:,})."
+    )
+
+
+def _users(study: Measured) -> str:
+    if not (judged := len(study.users.ranked)):
+        return ""
+    return (
+        f"Of {counted(judged, 'user')} who alone recommended {edges.FEWEST_ITEMS} ratings or more, "
+        f"{f'{study.standing_out:,}' if study.standing_out else 'none'} raised them beyond chance."
     )
 
 

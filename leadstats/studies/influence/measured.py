@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -64,16 +65,23 @@ class Users:
     features: dict[str, Floats]  # the keys of `FEATURES`
     raised: Ints  # followers' ratings that this user alone had recommended
     mean_raise: Floats  # of those; NaN if there are none
-    evidence: Floats  # standard errors by which that exceeds the raise that chance gives
+    evidence: Floats  # standard errors by which that exceeds the raise that chance gives, or NaN
     influence_links: Ints  # as the influential side
 
     def contests(self, edges: Edges, chosen: Bools) -> dict[str, Contest]:
         leader, follower = edges.leader[chosen], edges.follower[chosen]
         return {name: Contest(one[leader], one[follower]) for name, one in self.features.items()}
 
-    def top(self, count: int) -> Ints:
-        best = np.argsort(-np.nan_to_num(self.evidence), kind="stable")[:count]
-        return best[self.evidence[best] > 0]
+    @property
+    def ranked(self) -> Ints:
+        """The users who recommended enough to be judged, the strongest evidence first."""
+        judged = np.flatnonzero(~np.isnan(self.evidence))
+        return judged[np.argsort(-self.evidence[judged], kind="stable")]
+
+    @property
+    def telling(self) -> float:
+        """The evidence that the luckiest of these users would reach one time in twenty."""
+        return -NormalDist().inv_cdf(0.05 / max(len(self.ranked), 1))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -102,6 +110,11 @@ class Measured:
     @property
     def influence_links(self) -> int:
         return int(self.edges.influential.sum())
+
+    @property
+    def standing_out(self) -> int:
+        """The users whose evidence is beyond chance."""
+        return int(np.sum(self.users.evidence > self.users.telling))
 
     @property
     def involved(self) -> int:

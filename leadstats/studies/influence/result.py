@@ -82,6 +82,7 @@ class InfluenceResult(Result, Measured):
                     self.contests["sensitivity"], self.contests["followers"]
                 )
             ],
+            "users_beyond_chance": self.standing_out,
             "top": [
                 dict(zip((column.key for column in tables.TOP), row, strict=True))
                 | {"user": self.users.ids[user].as_py(), "name": row[0]}
@@ -95,6 +96,7 @@ class InfluenceResult(Result, Measured):
     def report(self) -> Report:
         return Report(
             title="Word of mouth: does a leader's recommendation raise a follower's rating?",
+            conclusion=findings.conclusion(self),
             findings=findings.findings(self),
             warnings=findings.warnings(self),
             tables=tables.tables(self),

@@ -26,7 +26,7 @@ from leadstats.studies.rank import about
 from leadstats.tails.fit import fit_tail
 from leadstats.wordofmouth import comparison, placebo
 from leadstats.wordofmouth.community import Community, assemble
-from leadstats.wordofmouth.edges import Edges, asymmetry, chance, edges
+from leadstats.wordofmouth.edges import FEWEST_ITEMS, Edges, asymmetry, chance, edges
 from leadstats.wordofmouth.factorisation import Grouped, Training, factorise
 from leadstats.wordofmouth.habits import Habits, habits
 from leadstats.wordofmouth.independence import independence
@@ -76,6 +76,8 @@ def influence(
     world = links if isinstance(links, World) else None
     if (world is None) == (ratings is None) or (world and recommendations is not None):
         raise InputError("Give links and ratings, or else a generated world alone.")
+    if log_columns is not None and recommendations is None:
+        raise InputError("--log-columns describes the file of --recommendations. Give that too.")
     if world:
         links, ratings, recommendations = world.links, world.ratings, world.recommendations
     with use_threads(threads):
@@ -182,7 +184,7 @@ def _measure(community: Community, setting: Setting, item: int, top: int) -> Inf
             for name, contest in users.contests(measured, lucky).items()
         },
         users=users,
-        top=users.top(top),
+        top=users.ranked[:top],
     )
 
 
@@ -222,6 +224,7 @@ def _users(
     with np.errstate(invalid="ignore", divide="ignore"):
         mean = total / raised
         evidence = (mean - by_chance) * np.sqrt(raised) / spread
+    evidence[raised < FEWEST_ITEMS] = np.nan
     features = {
         **_positions(community),
         "collection_size": personal.size,

@@ -141,6 +141,7 @@ def _independence(study: Measured) -> Table:
             for one in test.partitionings
             if one.partitions
         ],
+        "Independence would give 5%, but quality, taste and drift raise that as influence does. "
         f"There are {test.recommended:,} triples with a recommendation and {test.unrecommended:,} "
         "without."
         + (
@@ -171,12 +172,12 @@ def _errors(study: Measured) -> Table:
 def _top(study: Measured) -> Table:
     return Table(
         "top",
-        "The most influential users",
+        "The most influential users" if study.standing_out else "The users nearest to influence",
         TOP,
         top_rows(study),
         "Ratings are their followers' ratings of items that they alone had recommended. Evidence "
-        "is the mean raise above chance, in standard errors; among thousands of users, chance "
-        "and shared taste alone reach 4 or so.",
+        "is the mean raise above chance, in standard errors; chance alone may reach "
+        f"{study.users.telling:.1f}.",
     )
 
 
