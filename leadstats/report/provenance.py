@@ -5,16 +5,13 @@ import platform
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import metadata
 from pathlib import Path
-
-from leadstats import __version__
 
 WHOLE = 1 << 28  # bytes: inputs up to this size are hashed in full, and larger ones sampled
 BLOCK = 1 << 16
 SAMPLES = 1024  # blocks, shared among the files
 LISTED = 12  # more files than this get one fingerprint between them
-_LIBRARIES = ("numpy", "numba", "pyarrow", "polars", "scipy", "matplotlib", "dask")
+_PACKAGES = "leadstats numpy numba pyarrow polars scipy graph_tool dask cupy matplotlib"
 
 
 @dataclass(frozen=True)
@@ -27,12 +24,9 @@ class Fingerprint:
 
 def versions() -> dict[str, str]:
     """leadstats, Python, and the libraries that this process has used."""
-    found = {"leadstats": __version__, "Python": platform.python_version()}
-    found |= {name: metadata.version(name) for name in _LIBRARIES if name in sys.modules}
-    for name, module in (("graph-tool", "graph_tool"), ("CuPy", "cupy")):
-        if sys.modules.get(module):
-            found[name] = sys.modules[module].__version__.split()[0]
-    return found
+    used = {name: sys.modules[name] for name in _PACKAGES.split() if sys.modules.get(name)}
+    found = {name.replace("_", "-"): one.__version__.split()[0] for name, one in used.items()}
+    return found | {"Python": platform.python_version()}
 
 
 def fingerprints(paths: Sequence[Path]) -> list[Fingerprint]:

@@ -26,7 +26,7 @@ def check_table_path(path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
 
 
 def write_table(
-    table: "pl.DataFrame | pa.Table | Iterator[pa.RecordBatch] | pa.RecordBatchReader",
+    table: "pl.DataFrame | pa.Table | Iterator[pa.RecordBatch]",
     path: StrPath,
     inputs: Iterable[StrPath] = (),
 ) -> None:
@@ -42,8 +42,6 @@ def write_table(
 
 
 def _reader(table: Any) -> pa.RecordBatchReader:
-    if isinstance(table, pa.RecordBatchReader):
-        return table
     if isinstance(table, Iterator):
         first = next(table)
         return pa.RecordBatchReader.from_batches(first.schema, chain([first], table))

@@ -145,7 +145,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 
     (path := tmp_path / "a.csv").write_text("old")
     with pytest.raises(KeyboardInterrupt):
-        write_table(pa.RecordBatchReader.from_batches(pa.schema({"a": "int64"}), batches()), path)
+        write_table(batches(), path)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("a.csv", "old")]
 
 
