@@ -70,6 +70,7 @@ def test_it_can_say_that_none_fits():
     result = compare(Histogram.of([0, 10] * 5000))
     assert not fitting(result)
     assert result.verdict.startswith("None of the three models fits")
+    assert result.report().findings[1].endswith("tenth fit none of them.")
 
 
 def test_one_realisation_gives_distances_but_no_verdict():

@@ -27,8 +27,8 @@ _DISTANCES = (
     Column("own_distance", "Own", ".3f"),
     Column("fits", "Fits"),
     *summary.with_sd([Column("tail_distance", "Tail", ".3f")]),
-    Column("tail_own_distance", "Own", ".3f"),
-    Column("tail_fits", "Fits"),
+    Column("tail_own_distance", "Tail own", ".3f"),
+    Column("tail_fits", "Tail fits"),
 )
 _SHAPES = (
     Column("name", "Followers in"),
@@ -122,8 +122,7 @@ class Comparison(Result):
             return f"None of the three models fits {name}: the closest is {near}."
         if fitting != [TITLES[closest.name]]:
             return f"The followers in {name} fit {listed(fitting)}; the closest is {near}."
-        tail = "" if closest.tail.fits else ", though the upper tail alone does not fit"
-        return f"The followers in {name} fit only {near}{tail}."
+        return f"The followers in {name} fit only {near}."
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -143,7 +142,7 @@ class Comparison(Result):
         few = f"With only {counted(data.users, 'user')}, a wrong model may fit by chance."
         return Report(
             title=f"{name} against three models",
-            findings=[self.verdict],
+            findings=[self.verdict, *self._tail()],
             warnings=[*data.about["warnings"], *([few] if data.users < FEW else [])],
             tables=[
                 Table(
@@ -190,6 +189,12 @@ class Comparison(Result):
             inputs=data.histogram.origin.paths,
             seed=self.seed,
         )
+
+    def _tail(self) -> list[str]:
+        if self.closest.tail.fits is None:
+            return []
+        fitting = listed([TITLES[model.name] for model in self.models if model.tail.fits])
+        return [f"Taken alone, the most followed tenth fit {fitting or 'none of them'}."]
 
     def _matching(self) -> list[str]:
         data, mean = self.empirical, mean_of(self.empirical.histogram)

@@ -12,7 +12,7 @@ from leadstats.model.realisation import Realisation
 from leadstats.network.histogram import Histogram
 from leadstats.report.document import Figure
 from leadstats.report.style import COLOURS, MARKERS
-from leadstats.studies.fit.figures import draw_density
+from leadstats.tails.binning import log_binned
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,8 +35,9 @@ def pooled(runs: Sequence[Realisation], name: str) -> NDArray[Any]:
 def draw_change(runs: Sequence[Realisation], axes: Sequence["Axes"]) -> None:
     (ax,) = axes
     for series, (label, name) in enumerate([("End", "followers"), ("Start", "first_followers")]):
-        draw_density(ax, Histogram.of(pooled(runs, name)), None, label, series)
-    ax.set(xlabel="Followers, $k$", ylabel="$P(k)$")
+        density = log_binned(Histogram.of(pooled(runs, name)))
+        ax.plot(*density, color=COLOURS[series], marker=MARKERS[series], label=label)
+    ax.set(xscale="log", yscale="log", xlabel="Followers, $k$", ylabel="$P(k)$")
     ax.legend()
 
 

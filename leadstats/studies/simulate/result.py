@@ -112,9 +112,9 @@ class Simulation(Result):
         return Report(
             title="The adaptive model",
             findings=[
-                f"The most followed user went from {start['largest'].mean:,.0f} followers to "
-                f"{end['largest'].mean:,.0f}, and an item from {start['readers'].mean:,.0f} "
-                f"readers to {end['readers'].mean:,.0f}."
+                f"The largest follower count went from {start['largest'].mean:,.0f} to "
+                f"{end['largest'].mean:,.0f}, and the mean readers of an item from "
+                f"{start['readers'].mean:,.0f} to {end['readers'].mean:,.0f}."
             ],
             tables=[
                 table(
