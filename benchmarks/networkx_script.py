@@ -1,4 +1,4 @@
-"""What a researcher writes for a small SNAP file: networkx for the rankings, powerlaw for the fit."""
+"""What a researcher writes for a small SNAP file: networkx to rank, and powerlaw to fit."""
 
 import sys
 import warnings

@@ -58,7 +58,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     options.add_seed(parser)
     options.add_threads(parser)
-    options.add_reading(parser)
+    options.add_reading(parser, weights=False)
     add = parser.add_argument_group("reading ratings and recommendations").add_argument
     add("--columns", metavar="USER,ITEM,RATING,TIME", help="by name, or by position from 1")
     add("--log-columns", metavar="USER,ITEM,TIME", help="likewise, for --recommendations")

@@ -24,7 +24,7 @@ def at_least(least: int) -> Callable[[str], int]:
     return whole_number
 
 
-def add_reading(parser: ArgumentParser, *, histograms: bool = False) -> None:
+def add_reading(parser: ArgumentParser, *, histograms: bool = False, weights: bool = True) -> None:
     group = parser.add_argument_group("reading the input")
     add = group.add_argument
     add("--follower", metavar="COL", help="the follower column, by name or by position from 1")
@@ -42,7 +42,8 @@ def add_reading(parser: ArgumentParser, *, histograms: bool = False) -> None:
         )
     else:
         add("--input", choices=["links"], help="rows are links, though they look like a histogram")
-    add("--weight", metavar="COL", help="a column of link weights; repeats then add up")
+    if weights:
+        add("--weight", metavar="COL", help="a column of link weights; repeats then add up")
     add("--names", metavar="FILE", help="a table of ids and the names to show for them")
     add("--mutual", action="store_true", help="each row is a link in both directions")
     add("--encoding", help="the encoding of text files (default: utf-8)")
@@ -50,7 +51,7 @@ def add_reading(parser: ArgumentParser, *, histograms: bool = False) -> None:
 
 def reading(args: Namespace) -> ReadOptions:
     """The keywords for what `add_reading` declared."""
-    return cast(ReadOptions, {key: getattr(args, key) for key in ReadOptions.__annotations__})
+    return cast(ReadOptions, {key: getattr(args, key, None) for key in ReadOptions.__annotations__})
 
 
 def add_threads(parser: ArgumentParser) -> None:

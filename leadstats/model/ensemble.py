@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from leadstats.model.parameters import Parameters, whole_number
+from leadstats.model.parameters import Parameters
 from leadstats.model.realisation import WINDOWS, Realisation, Run
 from leadstats.runtime import memory, progress
+from leadstats.runtime.checks import whole_number
 from leadstats.runtime.threads import parallel_map, thread_count
 
 MOST_REALISATIONS = 10_000
@@ -16,7 +17,7 @@ RUNS_A_THREAD = 6  # under way at once, so that no thread waits long for the oth
 
 def generators(seed: int, realisations: int) -> Iterator[np.random.Generator]:
     """A generator for each realisation. The first k are the same however many there are."""
-    root = np.random.default_rng(whole_number("seed", seed, 0, 2**63))
+    root = np.random.default_rng(whole_number("seed", seed, 0))
     return iter(root.spawn(whole_number("realisations", realisations, 1, MOST_REALISATIONS)))
 
 

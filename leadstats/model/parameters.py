@@ -1,11 +1,10 @@
 """The adaptive model's parameters. The defaults are those of Zhou et al. 2011."""
 
-import math
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import Literal, TypedDict, get_args
 
 from leadstats.errors import InputError
+from leadstats.runtime.checks import flag, number, one_of, whole_number
 
 Variant = Literal["standard", "active", "same-noise", "same-coverage", "alike"]
 Interpretation = Literal["printed", "no-redraw", "opinion-over-coverage"]
@@ -67,26 +66,26 @@ class Parameters:
             )
         if self.users * self.leaders > MOST_LINKS:
             raise InputError(f"--users times --leaders must be at most {MOST_LINKS:,}.")
-        _choose("variant", self.variant, get_args(Variant))
-        _choose("interpretation", self.interpretation, get_args(Interpretation))
+        one_of("variant", self.variant, get_args(Variant))
+        one_of("interpretation", self.interpretation, get_args(Interpretation))
         self._check_opinions()
         self._check_activity()
 
     def _check_opinions(self) -> None:
         if not isinstance(self.noise, tuple | list) or len(self.noise) != 2:
             raise InputError(f"--noise takes two numbers, low and high, not {self.noise!r}.")
-        low = _number("noise", self.noise[0], 0)
-        self._keep("noise", (low, _number("noise's upper end", self.noise[1], low)))
-        self._keep("threshold", _number("threshold", self.threshold))
+        low = number("noise", self.noise[0], 0)
+        self._keep("noise", (low, number("noise's upper end", self.noise[1], low)))
+        self._keep("threshold", number("threshold", self.threshold))
         if self.threshold >= 1 + self.noise[1]:
             raise nobody_approves(self.threshold, 1 + self.noise[1])
 
     def _check_activity(self) -> None:
         for name, most in (("active_share", 1), ("active_posts", 10**6), ("attention", 1)):
             least = 1 if name == "active_posts" else 0
-            self._keep(name, _number(name, getattr(self, name), least, most))
+            self._keep(name, number(name, getattr(self, name), least, most))
             if self.variant != "active" and getattr(self, name) != getattr(Parameters, name):
-                raise InputError(f"{_flag(name)} has an effect only with --variant active.")
+                raise InputError(f"{flag(name)} has an effect only with --variant active.")
         if self.variant == "active" and not 0 < self.active_users < self.users:
             raise InputError(
                 f"--active-share {self.active_share:g} makes {self.active_users:,} of the "
@@ -108,29 +107,3 @@ def nobody_approves(threshold: float, highest: float) -> InputError:
         f"Nobody can pass --threshold {threshold:g}: the highest possible opinion is "
         f"{highest:.3g}. Lower the threshold; the paper's is {Parameters.threshold:g}."
     )
-
-
-def whole_number(name: str, value: object, least: int, most: int) -> int:
-    """`value` as an int, if it is whole (1e6 is) and within the limits."""
-    number = _number(name, value, least, most)
-    if not number.is_integer():
-        raise InputError(f"{_flag(name)} must be a whole number, not {value!r}.")
-    return int(value if isinstance(value, Integral) else number)
-
-
-def _number(name: str, value: object, least: float = -math.inf, most: float = math.inf) -> float:
-    if not isinstance(value, Real) or not math.isfinite(value):
-        raise InputError(f"{_flag(name)} must be a finite number, not {value!r}.")
-    if not least <= float(value) <= most:
-        limits = f"from {least:,} to {most:,}" if most < math.inf else f"{least:,} or more"
-        raise InputError(f"{_flag(name)} must be {limits}, not {value:,}.")
-    return float(value)
-
-
-def _choose(name: str, value: str, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise InputError(f"{_flag(name)} must be one of {', '.join(choices)}, not {value!r}.")
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")

@@ -25,6 +25,7 @@ import numpy as np
 from leadstats.errors import InputError
 from leadstats.network.network import Census
 from leadstats.runtime.arrays import Floats, Ints
+from leadstats.runtime.checks import number
 
 DAMPING = 0.85
 
@@ -40,12 +41,15 @@ class Measure:
     leak: float | None = None
 
 
+def check_damping(damping: float) -> None:
+    if not 0 < number("damping", damping) < 1:
+        raise InputError(f"--damping must lie between 0 and 1, both excluded, not {damping}.")
+
+
 def pagerank(
     census: Census, damping: float = DAMPING, around: Ints | Sequence[int] | None = None
 ) -> Measure:
     """PageRank, or personalised PageRank that restarts at the users numbered in `around`."""
-    if not 0 < damping < 1:
-        raise InputError(f"--damping must lie between 0 and 1, both excluded, not {damping}.")
     followed = _followed(census)
     share = damping / np.where(followed > 0, followed, 1)
     if around is None:

@@ -19,6 +19,7 @@ from leadstats.readers.locations import find_sources
 from leadstats.readers.names import read_names
 from leadstats.readers.sources import PACKED_SUFFIX, Source
 from leadstats.readers.table import Table
+from leadstats.runtime.checks import one_of
 from leadstats.runtime.options import Direction, InputKind, ReadOptions
 
 LINK_OPTIONS = ("follower", "leader", "direction", "weight", "names", "mutual")
@@ -50,8 +51,8 @@ def _is_path(source: object) -> bool:
 def _check(options: ReadOptions) -> None:
     _check_encoding(options.get("encoding"))
     for key, allowed in (("direction", get_args(Direction)), ("input", get_args(InputKind))):
-        if options.get(key) not in (None, *allowed):
-            raise InputError(f"--{key} is one of {', '.join(allowed)}, not {options.get(key)!r}.")
+        if options.get(key) is not None:
+            one_of(key, options.get(key), allowed)
     if options.get("input") not in (None, "links") and (given := _link_options(options)):
         raise InputError(f"--{given[0]} applies to links, not to --input {options['input']}.")
 

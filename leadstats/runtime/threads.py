@@ -13,10 +13,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-from leadstats.errors import InputError
+from leadstats.runtime.checks import whole_number
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+
+MOST_THREADS = 4096
 
 _limit: ContextVar[int | None] = ContextVar("threads", default=None)
 
@@ -31,9 +33,8 @@ def thread_count() -> int:
 @contextmanager
 def use_threads(count: int | None) -> Iterator[None]:
     """Limit the work inside the block to `count` threads; None keeps the limit in force."""
-    if count is not None and count < 1:
-        raise InputError(f"--threads must be 1 or more, not {count}.")
-    token = _limit.set(count or _limit.get())
+    limit = _limit.get() if count is None else whole_number("threads", count, 1, MOST_THREADS)
+    token = _limit.set(limit)
     try:
         yield
     finally:

@@ -1,9 +1,9 @@
 """From whatever the user names to links, a network, a histogram, or an engine that holds it."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast, get_args
 
 from leadstats.errors import InputError
@@ -12,7 +12,9 @@ from leadstats.network.histogram import Histogram
 from leadstats.network.links import Links
 from leadstats.network.network import Network
 from leadstats.ranking.engines import Engine, open_engine
+from leadstats.readers.crawl import open_crawl
 from leadstats.readers.open import open_input
+from leadstats.runtime.checks import one_of
 from leadstats.runtime.options import EngineName, ReadOptions
 from leadstats.runtime.threads import use_threads
 
@@ -51,8 +53,7 @@ def on_engine(
     links: bool = True,
 ) -> Iterator[Engine | Histogram]:
     """Load links where they are to be ranked. With `links=False`, only the census is wanted."""
-    if engine not in get_args(EngineName):
-        raise InputError(f"--engine is one of {', '.join(get_args(EngineName))}, not {engine!r}.")
+    one_of("engine", engine, get_args(EngineName))
     if scheduler is not None and engine not in ("auto", "dask"):
         raise InputError(f"--scheduler goes with --engine dask, not with --engine {engine}.")
     opened = _open_or_keep(source, reading)
@@ -69,25 +70,31 @@ def on_engine(
 
 def open_source(source: Any, reading: ReadOptions) -> Links | Histogram:
     """Open a catalogue's data set, a crawl, or any input that the readers know."""
-    from leadstats.readers.crawl import open_crawl
-
     _check_keywords(reading)
-    if isinstance(source, str) and source != "-" and not Path(source).exists():
-        from leadstats import datasets
-
-        if entry := datasets.resolve(source):
-            return _open_entry(entry, _given(reading))
+    if entry := catalogued(source):
+        return _open_entry(entry, _given(reading))
     return open_crawl(source, reading) or open_input(source, reading)
+
+
+def catalogued(source: Any, *, ratings: bool = False) -> "Resolved | None":
+    """The data set that `source` names, fetched if need be. A file of that name wins."""
+    if not isinstance(source, str) or source == "-" or os.path.exists(source):  # noqa: PTH110 - it never raises
+        return None
+    from leadstats import datasets
+
+    return datasets.resolve(source, ratings=ratings)
 
 
 def _open_entry(entry: "Resolved", given: ReadOptions) -> Links | Histogram:
     redirected = bool(given.keys() & {"follower", "leader", "direction"})
     opened = open_input(entry.path, entry.reading | given)
     how = opened.origin.reading
+    if how and how.basis == "names" and not redirected:
+        how = replace(how, basis="catalogue")
     origin = replace(
         opened.origin,
         name=entry.name,
-        reading=how if redirected or how is None else replace(how, basis="catalogue"),
+        reading=how,
         notes=(*entry.notes, *opened.origin.notes),
         published=None if redirected or given.get("mutual") else entry.published,
     )

@@ -118,7 +118,7 @@ def test_weights_beyond_double_precision_are_an_error_not_a_guess():
 @pytest.mark.parametrize("damping", [0, 1, -0.1, float("nan")])
 def test_impossible_damping_is_refused(damping):
     with pytest.raises(InputError, match="--damping"):
-        measures.pagerank(network_of([(1, 2)]), damping)
+        measures.check_damping(damping)
 
 
 def test_scores_within_the_bound_share_a_place_and_go_by_id():

@@ -4,13 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from leadstats.errors import InputError
-from leadstats.model.parameters import (
-    COUNTS,
-    REALISATIONS,
-    Interpretation,
-    Parameters,
-    whole_number,
-)
+from leadstats.model.parameters import COUNTS, REALISATIONS, Interpretation, Parameters
+from leadstats.runtime.checks import whole_number
 from leadstats.runtime.threads import use_threads
 from leadstats.studies.claims.checks import check
 from leadstats.studies.claims.protocol import gather

@@ -9,15 +9,16 @@ from leadstats.network import needs
 from leadstats.network.network import Network
 from leadstats.ranking import solve
 from leadstats.ranking.engines import local_engine
-from leadstats.ranking.measures import DAMPING
+from leadstats.ranking.measures import DAMPING, check_damping
 from leadstats.runtime import memory
+from leadstats.runtime.checks import whole_number
 from leadstats.runtime.options import ReadOptions
 from leadstats.runtime.threads import use_threads
 from leadstats.studies.evaluate.experiments import NOISE, WATCHED, Bench
 from leadstats.studies.evaluate.result import Evaluation
 from leadstats.studies.inputs import read_network
 from leadstats.studies.rank.leaders import with_followers
-from leadstats.studies.rank.rankings import check_options, chosen_measures
+from leadstats.studies.rank.rankings import chosen_measures
 
 
 def evaluate(
@@ -39,9 +40,10 @@ def evaluate(
     over `trials` networks; and how many places fake followers buy. By default a small network
     gets 500 replicates and 20 trials, and a large one as few as 20 and 3.
     """
-    check_options(
-        damping, top=(top, 1), replicates=(replicates, 2), trials=(trials, 2), seed=(seed, 0)
-    )
+    check_damping(damping)
+    top, seed = whole_number("top", top, 1), whole_number("seed", seed, 0)
+    replicates = None if replicates is None else whole_number("replicates", replicates, 2)
+    trials = None if trials is None else whole_number("trials", trials, 2)
     with use_threads(threads):
         network = read_network(source, **reading)
         _check_memory(network)

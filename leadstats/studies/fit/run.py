@@ -1,7 +1,6 @@
 """Read each input, fit its sides, and rank its users."""
 
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import Any, Literal, Unpack, get_args
 
 from leadstats import ranking
@@ -11,6 +10,7 @@ from leadstats.network.network import Network
 from leadstats.network.origin import Origin, Side
 from leadstats.ranking.engines import Engine
 from leadstats.ranking.measures import DAMPING
+from leadstats.runtime.checks import whole_number
 from leadstats.runtime.options import EngineName, ReadOptions
 from leadstats.runtime.threads import use_threads
 from leadstats.studies.fit.result import FitResult, InputFit, Ranked, SideFit
@@ -85,14 +85,14 @@ def fit(
         raise InputError(f"test must be True, False or 'p-value', not {test!r}.")
     tested = bool(test) or replicates is not None
     plan = _Plan(
-        xmin=None if xmin is None else _whole("--xmin", xmin, 1),
-        top=_whole("--top", top, 1) if rank else None,
+        xmin=None if xmin is None else whole_number("xmin", xmin, 1),
+        top=whole_number("top", top, 1) if rank else None,
         test=tested,
         full=tested and test != "p-value",
-        replicates=_whole(
-            "--replicates", REPLICATES if replicates is None else replicates, 1, MOST_REPLICATES
+        replicates=whole_number(
+            "replicates", REPLICATES if replicates is None else replicates, 1, MOST_REPLICATES
         ),
-        seed=_whole("--seed", seed, 0),
+        seed=whole_number("seed", seed, 0),
     )
 
     def study(source: Any) -> InputFit:
@@ -105,15 +105,6 @@ def fit(
     with use_threads(threads):
         studied = _named_apart([study(source) for source in inputs])
     return FitResult(studied, plan.seed if plan.test else None)
-
-
-def _whole(option: str, value: Any, least: int, most: int = 2**63 - 1) -> int:
-    whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-    if not whole or value < least:
-        raise InputError(f"{option} must be a whole number of {least} or more, not {value!r}.")
-    if value > most:
-        raise InputError(f"{option} can be at most {most:,}, not {value:,}.")
-    return int(value)
 
 
 def _study_network(engine: Engine, plan: _Plan) -> InputFit:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
@@ -17,11 +16,12 @@ from leadstats.ranking.engines import local_engine
 from leadstats.readers.ratings import read_ratings
 from leadstats.readers.times import ORDERS, DateOrder
 from leadstats.runtime.arrays import Ints, to_numpy
+from leadstats.runtime.checks import one_of, whole_number
 from leadstats.runtime.options import ReadOptions
 from leadstats.runtime.threads import use_threads
 from leadstats.studies.influence.measured import DataSet, Setting, Users
 from leadstats.studies.influence.result import InfluenceResult
-from leadstats.studies.inputs import read_network
+from leadstats.studies.inputs import catalogued, read_network
 from leadstats.studies.rank import about
 from leadstats.tails.fit import fit_tail
 from leadstats.wordofmouth import comparison, placebo
@@ -72,7 +72,13 @@ def influence(
         top: How many of the most influential users to list.
         **reading: How to read the links; `encoding` applies to every file.
     """
-    _check(dates, active, shuffles, top, seed, reading)
+    active, top = whole_number("active", active, 0), whole_number("top", top, 0)
+    shuffles = whole_number("shuffles", shuffles, 1, MOST_SHUFFLES)
+    seed = whole_number("seed", seed, 0)
+    if dates is not None:
+        one_of("dates", dates, ORDERS)
+    if reading.get("weight") is not None:
+        raise InputError("This study counts every link alike. Leave out --weight.")
     world = links if isinstance(links, World) else None
     if (world is None) == (ratings is None) or (world and recommendations is not None):
         raise InputError("Give links and ratings, or else a generated world alone.")
@@ -107,29 +113,12 @@ def influence(
     )
 
 
-def _check(
-    dates: str | None, active: int, shuffles: int, top: int, seed: int, reading: ReadOptions
-) -> None:
-    for option, value in {"--active": active, "--top": top, "--seed": seed}.items():
-        if value < 0:
-            raise InputError(f"{option} must be 0 or more, not {value}.")
-    if not 1 <= shuffles <= MOST_SHUFFLES:
-        raise InputError(f"--shuffles must be from 1 to {MOST_SHUFFLES:,}, not {shuffles:,}.")
-    if dates is not None and dates not in ORDERS:
-        raise InputError(f"--dates is one of {', '.join(ORDERS)}, not {dates!r}.")
-    if reading.get("weight") is not None:
-        raise InputError("This study counts every link alike. Leave out --weight.")
-
-
 def _read(source: Any, **options: Any) -> RatingFile:
-    if isinstance(source, str) and source != "-" and not Path(source).exists():
-        from leadstats import datasets
-
-        if entry := datasets.resolve(source, ratings=True):
-            file = read_ratings(entry.path, **options)
-            notes = (*entry.notes, *file.origin.notes)
-            return replace(file, origin=replace(file.origin, name=entry.name, notes=notes))
-    return read_ratings(source, **options)
+    if (entry := catalogued(source, ratings=True)) is None:
+        return read_ratings(source, **options)
+    file = read_ratings(entry.path, **options)
+    notes = (*entry.notes, *file.origin.notes)
+    return replace(file, origin=replace(file.origin, name=entry.name, notes=notes))
 
 
 def _item_number(community: Community, item: str | int | None) -> int:

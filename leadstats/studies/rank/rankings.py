@@ -2,9 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from numbers import Integral
 
-from leadstats.errors import InputError
 from leadstats.network.network import Census
 from leadstats.ranking import measures
 from leadstats.ranking.measures import Measure
@@ -41,15 +39,6 @@ def label(ranking: str) -> str:
     if ranking in ("followers", "core"):
         return "follower count" if ranking == "followers" else "core number"
     return heading if " " not in heading else heading[0].lower() + heading[1:]
-
-
-def check_options(damping: float, **counts: tuple[int | None, int]) -> None:
-    """Refuse bad options before the input is read. Each count comes with its least value."""
-    if not 0 < damping < 1:
-        raise InputError(f"--damping must lie between 0 and 1, both excluded, not {damping}.")
-    for option, (count, least) in counts.items():
-        if count is not None and not (isinstance(count, Integral) and count >= least):
-            raise InputError(f"--{option} must be a whole number of {least} or more, not {count}.")
 
 
 def chosen_measures(

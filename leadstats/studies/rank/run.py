@@ -7,13 +7,14 @@ from leadstats.errors import InputError
 from leadstats.network.histogram import Histogram
 from leadstats.network.network import Network
 from leadstats.ranking import Scores, cores, solve
-from leadstats.ranking.measures import DAMPING
+from leadstats.ranking.measures import DAMPING, check_damping
+from leadstats.runtime.checks import one_of, whole_number
 from leadstats.runtime.options import EngineName, ReadOptions
 from leadstats.runtime.threads import use_threads
 from leadstats.studies.inputs import on_engine
 from leadstats.studies.rank.explanation import explain_user
 from leadstats.studies.rank.leaders import leaders, with_followers
-from leadstats.studies.rank.rankings import COLUMNS, check_options, chosen_measures
+from leadstats.studies.rank.rankings import COLUMNS, chosen_measures
 from leadstats.studies.rank.result import Ranking
 
 User = str | int
@@ -43,7 +44,8 @@ def rank(
     `by` names the ranking that orders the list: by default "leaderrank", or with `around`,
     "personalised_pagerank". `explain` takes a user, and splits its scores among its followers.
     """
-    check_options(damping, top=(top, 1))
+    check_damping(damping)
+    top = whole_number("top", top, 1)
     chosen = _listed_users(around)
     by = _ordering(by, bool(chosen))
     weighted_leaderrank, core = (
@@ -88,8 +90,7 @@ def _listed_users(around: User | Iterable[User] | None) -> list[User]:
 def _ordering(by: str | None, personalised: bool) -> str:
     if by is None:
         return "personalised_pagerank" if personalised else "leaderrank"
-    if by not in COLUMNS:
-        raise InputError(f"--by is one of {', '.join(COLUMNS)}, not {by!r}.")
+    one_of("by", by, COLUMNS)
     if by == "personalised_pagerank" and not personalised:
         raise InputError("--by personalised_pagerank needs --around USER.")
     return by
