@@ -30,10 +30,10 @@ def build(links: Links) -> Network:
     """Read `links` into memory, dropping and counting self-follows and repeats."""
     needs.check(links, links.rows or 0, users=0)
     tally = links.read(partial(Tally.of, links))
-    needs.check(links, tally.rows, len(tally.table), held=tally.kept_bytes)
+    needs.check(links, tally.rows, len(tally.table))
     ids, (followers, followed) = tally.table.ids(), tally.totals()
     require_links(links, placed := int(followers.sum()), tally.rows, tally.incomplete)
-    order, number_of = numbering(ids, followers, followed)
+    order, number_of = numbering(tally.table.by_id(), followers, followed)
     ids, followed = ids.take(to_arrow(order)), followed[order]
 
     groups = Grouping(followers, order, number_of, links.weighted)
@@ -110,14 +110,14 @@ class Tally:
     @classmethod
     def of(cls, links: Links, parts: Iterable[Part]) -> "Tally":
         tally = cls(links.mutual)
-        room = KEPT_BYTES if links.rereads_fast else max(KEPT_BYTES, memory.available() // 3)
+        room = KEPT_BYTES if links.rereads_fast else max(KEPT_BYTES, memory.available() // 8)
         with progress.track(f"Reading {links.origin.name}", links.rows) as advance:
             for position, (rows, incomplete) in enumerate(parallel_map(tally.add, parts)):
                 tally.note(rows, incomplete)
                 if tally.kept_bytes < room:
                     tally.kept[position] = rows
                     tally.kept_bytes += len(rows.leader) * (16 if links.weighted else 8)
-                needs.check(links, links.rows or tally.rows, len(tally.table), tally.kept_bytes)
+                needs.check(links, links.rows or tally.rows, len(tally.table))
                 advance(len(rows.leader) + incomplete)
         if links.users is not None:
             tally.table.encode(links.users)

@@ -8,20 +8,15 @@ import pyarrow as pa
 from leadstats.errors import InputError
 from leadstats.network.links import Links
 from leadstats.network.network import Census, Dropped
-from leadstats.runtime.arrays import Floats, Ints, to_numpy
+from leadstats.runtime.arrays import Floats, Ints
 
 
-def numbering(ids: pa.Array, followers: Any, followed: Any, arrays: Any = np) -> tuple[Any, Any]:
+def numbering(by_id: Any, followers: Any, followed: Any, arrays: Any = np) -> tuple[Any, Any]:
     """The code of each user in turn, and the number of each code: by `band`, then by id.
 
-    The counts are of rows, by code, and lie in `arrays`: NumPy or CuPy.
+    `by_id` is the codes in the order of their ids. The counts are of rows, by code. All three
+    belong to `arrays`: NumPy or CuPy.
     """
-    if pa.types.is_integer(ids.type):
-        by_id = np.argsort(arrays.asarray(to_numpy(ids)))
-    else:
-        import pyarrow.compute as pc
-
-        by_id = arrays.asarray(to_numpy(pc.sort_indices(ids)))
     order = by_id[np.argsort(band(followers, followed)[by_id], kind="stable")].astype(np.int32)
     number_of = np.empty_like(order)
     number_of[order] = arrays.arange(len(order), dtype=np.int32)

@@ -62,19 +62,25 @@ def to_networkx(network: "Network") -> Any:
     return graph
 
 
-def to_graph_tool(network: "Network") -> Any:
+def bare_graph(network: "Network") -> Any:
+    """A graph-tool Graph of the links and their weights, without ids or names."""
     graph = _library("graph_tool").Graph(network.users, directed=True)
     _require(network, 60, "A graph-tool graph")
     graph.add_edge_list(np.column_stack([network.adjacency, leaders(network)]))
+    if network.weights is not None:
+        graph.ep["weight"] = graph.new_ep("double")
+        graph.ep["weight"].a = network.weights
+    return graph
+
+
+def to_graph_tool(network: "Network") -> Any:
+    graph = bare_graph(network)
     if network.ids.type == pa.int64():
         graph.vp["id"] = graph.new_vp("int64_t", vals=network.ids.to_numpy())
     else:
         graph.vp["id"] = graph.new_vp("string", vals=network.id_of(np.arange(network.users)))
     if network.names is not None:
         graph.vp["name"] = graph.new_vp("string", vals=_names(network))
-    if network.weights is not None:
-        graph.ep["weight"] = graph.new_ep("double")
-        graph.ep["weight"].a = network.weights
     return graph
 
 

@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from leadstats.errors import InputError
@@ -89,6 +90,12 @@ class IdTable:
             return to_arrow(self._keys[: self._count]).view(self._type)
         buffers = [None, pa.py_buffer(self._ends), pa.py_buffer(self._text)]
         return pa.Array.from_buffers(self._type, self._count, buffers)
+
+    def by_id(self) -> Ints:
+        """The codes, in the order of their ids."""
+        if self._type == pa.large_string():
+            return to_numpy(pc.sort_indices(self.ids())).astype(np.int32)
+        return self.encode(to_arrow(np.sort(to_numpy(self.ids()))))  # far faster than argsort
 
     def _encode(self, keys: Ints, codes: Ints, text: tuple[Bytes, Ints] | None) -> None:
         with self._lock:

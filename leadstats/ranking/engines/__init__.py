@@ -1,7 +1,8 @@
 """Where a ranking runs. An engine supplies the sparse product, and nothing else."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -50,8 +51,10 @@ def open_engine(source: Links | Network, name: EngineName, scheduler: Any) -> It
 
 def local_engine(network: Network, name: str = "auto") -> Engine:
     """The engine of this name, "auto", "graph-tool" or "native", for a network in memory."""
-    if name == "auto" and network.links <= GRAPH_TOOL_UP_TO and find_spec("graph_tool"):
-        name = "graph-tool"
+    if name == "auto" and network.links <= GRAPH_TOOL_UP_TO:
+        with suppress(ImportError):  # absent, or broken by a pyarrow from another source
+            import_module("graph_tool")
+            name = "graph-tool"
     return graph_tool.GraphToolEngine(network) if name == "graph-tool" else NativeEngine(network)
 
 

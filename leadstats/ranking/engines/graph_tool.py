@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from leadstats.network.convert import bare_graph
 from leadstats.network.network import Network
 from leadstats.ranking.engines.base import Engine, Vector, deliver
 from leadstats.runtime import memory
@@ -27,7 +28,7 @@ class GraphToolEngine(Engine):
     def __init__(self, network: Network) -> None:
         check_memory(network.links)
         self.census = network
-        graph = network.to_graph_tool()
+        graph = bare_graph(network)
         from graph_tool.spectral import adjacency
 
         # Two faults of graph-tool 2.98's operator: its public `matvec` fails with SciPy 1.18, and

@@ -36,7 +36,7 @@ def load(client: Client, links: Links) -> tuple[Census, list[tuple[slice, Future
     parts, tally = links.read(partial(_count, client, links, capacity))
     ids, (followers, followed) = tally.table.ids(), tally.totals()
     require_links(links, placed := int(followers.sum()), tally.rows, tally.incomplete)
-    order, _ = numbering(ids, followers, followed)
+    order, _ = numbering(tally.table.by_id(), followers, followed)
     ids, followers, followed = ids.take(to_arrow(order)), followers[order], followed[order]
 
     work = starts_of(followers + LEADER_COST)

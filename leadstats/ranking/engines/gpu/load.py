@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import cupy as cp
+import pyarrow as pa
 
 from leadstats.errors import InputError
 from leadstats.network.build import encode
@@ -19,7 +20,7 @@ from leadstats.network.network import Census
 from leadstats.ranking.engines.base import Vector
 from leadstats.ranking.engines.gpu.product import DeviceLinks
 from leadstats.runtime import progress
-from leadstats.runtime.arrays import to_arrow
+from leadstats.runtime.arrays import to_arrow, to_numpy
 from leadstats.runtime.memory import gigabytes
 from leadstats.runtime.threads import parallel_map, spans
 
@@ -104,7 +105,9 @@ def _group(links: Links, arrived: _Arrived) -> tuple[Census, DeviceLinks]:
         _count(follower, leader, *counts)
     placed = int(counts[0].sum())
     require_links(links, placed, arrived.rows, arrived.incomplete)
-    order, number_of = numbering(ids, *counts.view(cp.int64), arrays=cp)
+    is_text = ids.type == pa.large_string()
+    by_id = cp.asarray(arrived.table.by_id()) if is_text else cp.argsort(cp.asarray(to_numpy(ids)))
+    order, number_of = numbering(by_id, *counts.view(cp.int64), arrays=cp)
 
     keys, weights = _sorted_keys(arrived, number_of, links.weighted)
     keys, weights = _distinct(keys[-placed:], None if weights is None else weights[-placed:])
