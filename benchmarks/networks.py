@@ -11,6 +11,7 @@ TWITTER = (41_652_230, 1_468_365_182)
 
 # users, rows, and make_network.py's other options
 RECIPES = {
+    "dense-100k": (7_000, 100_000),
     "dense-20M": (560_000, 20_000_000),
     "dense-100M": (2_800_000, 100_000_000),
     "dense-400M": (2_800_000, 400_000_000),

@@ -1,6 +1,8 @@
 """The entry point: find the command, run it, and turn failures into exit statuses."""
 
 import argparse
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -28,7 +30,7 @@ COMMANDS = (
 
 
 class _PrintCompletion(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, _args: Any, shell: Any, *_: Any) -> None:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, _args: Any, shell: Any, *_: Any) -> None:
         import shtab
 
         print(shtab.complete(parser, shell))
@@ -62,7 +64,11 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else list(argv)
+    if argv is None:  # the process is ours
+        argv = sys.argv[1:]
+        # Searching the libraries' objects for garbage is a fifth of a small job's time.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     args = build_parser().parse_args(argv or ["--help"])
     args.command_line = ["leadstats", *argv]
     try:

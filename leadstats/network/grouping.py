@@ -6,6 +6,7 @@ that this leaves, so the outcome depends neither on the rows' order nor on the t
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -129,7 +130,7 @@ def _place(
     number_of: Ints,
     next_place: Ints,
     adjacency: Ints,
-    weights: Floats,
+    weights: Any,  # None without `weight`
 ) -> None:
     # An atomic addition waits for every earlier write, so writes are held back for a burst.
     places = np.empty(BURST, np.int64)

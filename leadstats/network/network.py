@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from leadstats.errors import InputError
 from leadstats.network import convert
@@ -69,16 +70,12 @@ class Census:
         ids = self._ids(users).cast(pa.large_string())
         if self.names is None:
             return ids
-        import pyarrow.compute as pc
-
         named = self.names.cast(pa.schema({"user": ids.type, "name": ids.type}))
         found = named["name"].take(pc.index_in(ids, named["user"].combine_chunks()))
         return pc.coalesce(found.combine_chunks(), ids)
 
     def find(self, user: str | int) -> int:
         """The number of the user with this id or, failing that, this name."""
-        import pyarrow.compute as pc
-
         text = str(user)
         namesakes = []
         if self.names is not None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow.compute as pc
 
 from leadstats.network.network import Census
 from leadstats.ranking.scores import Scores
@@ -11,15 +12,14 @@ from leadstats.runtime.arrays import Bools, Floats, Ints, to_arrow, to_numpy
 
 def top(census: Census, scores: Scores, k: int) -> Ints:
     """The numbers of the best `k` users, from the first place down, and by id within a place."""
-    import pyarrow.compute as pc
-
     k = min(k, census.users)
     if k == 0:
         return np.empty(0, np.int64)
     kth = np.partition(scores.values, -k)[-k]
     contenders = np.flatnonzero(scores.values >= kth - _margin(scores, kth))
     contenders = contenders[to_numpy(pc.sort_indices(census.ids.take(to_arrow(contenders))))]
-    return contenders[np.argsort(places(scores, contenders), kind="stable")[:k]]
+    best: Ints = contenders[np.argsort(places(scores, contenders), kind="stable")[:k]]
+    return best
 
 
 def places(scores: Scores, users: Ints | Sequence[int]) -> Ints:

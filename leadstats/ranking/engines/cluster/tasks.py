@@ -150,8 +150,8 @@ def _by_share(
         shares[i] = share_of[leader[i]]
     for share in shares:
         starts[share + 2] += 1
-    for share in range(2, len(starts)):
-        starts[share] += starts[share - 1]
+    for at in range(2, len(starts)):
+        starts[at] += starts[at - 1]
     packed = np.empty((len(leader), 1 if weight is None else 2), np.int64)
     for i, share in enumerate(shares):
         place = starts[share + 1]

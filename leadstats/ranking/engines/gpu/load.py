@@ -100,14 +100,14 @@ def _check_memory(links: Links, free: int, rows: int, users: int) -> None:
 
 def _group(links: Links, arrived: _Arrived) -> tuple[Census, DeviceLinks]:
     ids = arrived.table.ids()
-    counts = cp.zeros((2, len(ids)), cp.uint64)
+    followers, followed = cp.zeros((2, len(ids)), cp.uint64)
     for follower, leader, _ in arrived.batches:
-        _count(follower, leader, *counts)
-    placed = int(counts[0].sum())
+        _count(follower, leader, followers, followed)
+    placed = int(followers.sum())
     require_links(links, placed, arrived.rows, arrived.incomplete)
     is_text = ids.type == pa.large_string()
     by_id = cp.asarray(arrived.table.by_id()) if is_text else cp.argsort(cp.asarray(to_numpy(ids)))
-    order, number_of = numbering(by_id, *counts.view(cp.int64), arrays=cp)
+    order, number_of = numbering(by_id, followers, followed, cp)
 
     keys, weights = _sorted_keys(arrived, number_of, links.weighted)
     keys, weights = _distinct(keys[-placed:], None if weights is None else weights[-placed:])
