@@ -21,6 +21,7 @@ from leadstats.readers.open import open_table
 from leadstats.readers.ratings_columns import find_columns
 from leadstats.readers.table import RowsPart, Table
 from leadstats.readers.times import DateOrder, Times, read_times, settle
+from leadstats.report.text import listed
 from leadstats.runtime import memory, progress
 from leadstats.runtime.arrays import Floats, Ints
 from leadstats.runtime.threads import parallel_map
@@ -74,12 +75,10 @@ def read_ratings(
         items, item = _used(items, item[whole])
         stars, time = stars[whole], time[whole]
     ratings = by_item(user, item, time, stars, len(items))
-    said = ", ".join(
-        f"{table.label(at)} as the {role}" for role, at in zip(roles, found, strict=True)
-    )
-    notes = (f"Read the columns of {Path(table.name).name}: {said}.", *table.notes)
-    obvious = [table.label(at) for at in found] == roles
-    origin = Origin(table.name, table.paths, notes=notes[obvious:])
+    labels = zip(map(table.label, found), roles, strict=True)
+    said = listed([f"{label} as the {role}" for label, role in labels if label != role])
+    notes = [f"In {Path(table.name).name}, read {said}."] if said else []
+    origin = Origin(table.name, table.paths, notes=(*notes, *table.notes))
     return RatingFile(ratings, users, items, origin, len(user) - len(ratings), rows - len(user))
 
 

@@ -35,7 +35,7 @@ CLOCK = (
     r"(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?[\s\x{202f}]*(?:(?P<half>[ap])\.?m\b\.?)?"
     r"\s*(?:Z|UTC|GMT)?\s*(?:(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?"
 )
-THREE_NUMBERS = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)[-/., ] ?(\d\d|\d{4})\.?")
+THREE_NUMBERS = re.compile(r"(?<![-/.\w])(\d\d?)[-/. ] ?(\d\d?)[-/., ] ?(\d\d|\d{4})\b\.?")
 ROUNDED = r"^\d([.,]\d{1,5})?E\+\d\d$"
 
 
@@ -46,6 +46,7 @@ class Times:
     readings: dict[DateOrder, Floats]  # in each order that fits every date
     doubt: str = ""  # the first date whose readings differ, with its place
     counted: bool = False  # they are bare numbers, whose unit the whole file will show
+    dotted: bool = False  # as in 01.02.2020, which hardly anybody writes with the month first
 
 
 def read_times(column: pa.Array, place: Place) -> Times:
@@ -94,6 +95,8 @@ def settle(parts: Sequence[Times], order: DateOrder | None, name: str) -> Floats
         # 15/03/07 could start with its year, but is only suspect if that makes a shorter history.
         if "ymd" in fitting and _span(joined("ymd")) >= _span(joined(fitting[0])):
             fitting.remove("ymd")
+        if fitting[:2] == ["dmy", "mdy"] and all(part.dotted for part in parts if part.doubt):
+            fitting.remove("mdy")
         if len(fitting) > 1:
             choices = " or ".join(f"--dates {one}" for one in fitting)
             raise InputError(
@@ -104,7 +107,7 @@ def settle(parts: Sequence[Times], order: DateOrder | None, name: str) -> Floats
     filled = {part.counted for part in parts if not np.isnan(_any(part)).all()}
     if len(filled) > 1:
         raise InputError(f"{name} has both dates and numbers as times. Save them all one way.")
-    return _from_numbers(times) if filled == {True} else times
+    return _from_numbers(times, name) if filled == {True} else times
 
 
 def _any(part: Times) -> Floats:
@@ -120,11 +123,16 @@ def _seconds(stamps: pa.Array) -> Floats:
     return np.asarray(ticks.fill_null(np.nan)) / PER_SECOND[stamps.type.unit]
 
 
-def _from_numbers(values: Floats) -> Floats:
+def _from_numbers(values: Floats, name: str) -> Floats:
     """Days as spreadsheets count them, dates such as 20201231, or Unix times in any unit."""
     low, high = np.nanmin(values), np.nanmax(values)
     if high < 1e6:
         return np.round((values + SPREADSHEET_EPOCH) * DAY, 3)
+    if high < 32e6 and np.nanmax(np.abs(values % 10_000 - 2000)) < 100:
+        raise InputError(
+            f"{name} has times such as {high:08.0f}, which look like dates with the year last. "
+            "Save them as 2020-12-31."
+        )
     for form, scale in ("%Y%m%d", 1), ("%Y%m%d%H%M%S", 1e6):
         if low >= 19e6 * scale and high < 21e6 * scale:
             digits = pa.array(values, from_pandas=True).cast(pa.int64(), safe=False)
@@ -163,9 +171,10 @@ def _written(text: pa.Array, place: Place) -> Times:
         for at, order in enumerate(ORDERS)
         if not np.isnan(days[:-1, at]).any()
     }
-    return Times(
-        readings, "" if first is None else f"{place(first)}: the date {quote(text[first])}"
-    )
+    if first is None:
+        return Times(readings)
+    dotted = bool(re.search(r"\d\. ?\d\d?\. ?\d", text[first].as_py()))
+    return Times(readings, f"{place(first)}: the date {quote(text[first])}", dotted=dotted)
 
 
 def _clock(text: pa.Array) -> Floats:
@@ -191,18 +200,17 @@ def _clock(text: pa.Array) -> Floats:
 @lru_cache(maxsize=1 << 16)
 def _readings(date: str) -> tuple[float, ...]:
     """A date's midnight in each of `ORDERS`; NaN where it does not fit."""
-    if not (three := THREE_NUMBERS.fullmatch(date)):
+    if not (three := THREE_NUMBERS.search(date)):
         return (_worded(date),) * len(ORDERS)
-    first, mark, second, last = three.groups()
-    year = "%Y" if len(last) == 4 else "%y"
+    year = "%Y" if len(three[3]) == 4 else "%y"
     readings = [np.nan] * len(ORDERS)
     for at, form in enumerate([f"%d %m {year}", f"%m %d {year}", "%y %m %d"]):
         with suppress(ValueError):
-            readings[at] = (
-                datetime.strptime(f"{first} {second} {last}", form) - EPOCH
-            ).total_seconds()
-    if mark == "." and not np.isnan(readings[0]):  # with dots, the month does not come first
-        readings[1] = np.nan
+            day = datetime.strptime(" ".join(three.groups()), form)
+            if three[0] == date:
+                readings[at] = (day - EPOCH).total_seconds()
+            else:  # beside a weekday or an hour, where dateutil would guess each date's order
+                readings[at] = _worded(date.replace(three[0], f" {day:%Y-%m-%d} "))
     return tuple(readings)
 
 

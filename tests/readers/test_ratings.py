@@ -100,9 +100,21 @@ def test_an_ambiguous_date_needs_its_order(times):
     ):
         times("01/01/2020", "01/02/2020")
     assert times("01/02/1970", dates="dmy") == times("01.02.1970") == [31 * 86_400]
-    assert times("01/02/1970", dates="mdy") == [86_400]
+    assert times("01/02/1970", dates="mdy") == times("01.02.1970", dates="mdy") == [86_400]
+    with pytest.raises(InputError, match="--dates dmy or --dates mdy"):
+        times("Sun 01/02/1970")
     with pytest.raises(InputError, match="--dates ymd"):
         times("19-01-05", "20-03-28")
+
+
+@pytest.mark.parametrize("form", ["%a %d/%m/%Y", "%d/%m/%Y %A", "%d-%m-%Y 12 AM", "%m.%d.%Y"])
+def test_the_whole_file_settles_the_order_whatever_stands_beside_a_date(times, form):
+    assert times(*(at.strftime(form) for at in MOMENTS)) == [at - at % 86_400 for at in TIMES]
+
+
+def test_digits_that_end_in_the_year_are_not_unix_times(times):
+    with pytest.raises(InputError, match="25032009, which look like dates with the year last"):
+        times("02012007", "25032009")
 
 
 def test_a_late_row_settles_the_order_of_all(monkeypatch):
