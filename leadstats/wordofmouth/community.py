@@ -47,7 +47,8 @@ class Community:
 def assemble(network: Network, rated: RatingFile, log: RatingFile | None, active: int) -> Community:
     """Drop users who both rated fewer than `active` items and follow fewer than `active` users."""
     place, respelled = match(rated.users, network.ids)
-    shared = _require_shared(place, "user", rated, rated.users, network.origin.name, network.ids)
+    name = f"the network {network.origin.name}"
+    shared = _require_shared(place, "user", rated, name, network.ids, "--columns")
     number = np.full(network.users, -1, np.int32)  # raters come first, and then the others
     number[place[place >= 0]] = np.flatnonzero(place >= 0)
     by_id = np.asarray(pc.sort_indices(network.ids), np.int64)
@@ -106,8 +107,8 @@ def _renumbered(ratings: Ratings, number: Ints) -> Ratings:
 def _with_log(community: Community, log: RatingFile, name: str) -> Community:
     user, respelled_users = match(log.users, community.users)
     item, respelled_items = match(log.items, community.items)
-    _require_shared(user, "user", log, log.users, name, community.users)
-    _require_shared(item, "item", log, log.items, name, community.items)
+    _require_shared(user, "user", log, name, community.users, "--log-columns")
+    _require_shared(item, "item", log, name, community.items, "--log-columns")
     rows = log.ratings
     if not (rows.time % DAY).any() and (community.ratings.time % DAY).any():
         # Days in the log, but clocks in the ratings: the same day is not known to be earlier.
@@ -128,13 +129,14 @@ def _with_log(community: Community, log: RatingFile, name: str) -> Community:
 
 
 def _require_shared(
-    place: Ints, kind: str, file: RatingFile, ids: pa.Array, other: str, other_ids: pa.Array
+    place: Ints, kind: str, file: RatingFile, other: str, other_ids: pa.Array, option: str
 ) -> int:
     """The number of ids that two files share, which must not be none."""
     if shared := int((place >= 0).sum()):
         return shared
+    ids = file.users if kind == "user" else file.items
     here, there = (", ".join(map(repr, some[:3].to_pylist())) for some in (ids, other_ids))
     raise InputError(
         f"{file.origin.name} and {other} share no {kind}s: the first has ids such as {here}, "
-        f"the second {there}. Both must use the same ids; --columns chooses the {kind} column."
+        f"the second {there}. Both must use the same ids; {option} chooses the {kind} column."
     )

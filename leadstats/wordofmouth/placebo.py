@@ -6,7 +6,7 @@ Who could have recommended an item to whom does not depend on the order, so the 
 pairs of one join, and `LANES` of them go through those pairs together as one vector.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -27,6 +27,7 @@ BUNDLES = 1_000  # items are resampled in this many random bundles, if there are
 # any trace significant, so the interval is widened by about twice what generated worlds leave.
 TRACE = 0.002
 TRACE_OF_DRIFT = 0.2  # the most is left where popular items, near the top of the scale, drift less
+ROUNDING = 1e-12
 _NEVER = np.iinfo(np.int32).max
 
 
@@ -46,13 +47,14 @@ class Raise:
 
     verdict: Verdict = "no evidence"
     mean: float | None = None  # the gap between like ratings, without drift, less the placebo's
-    ci: tuple[float, float] | None = None  # 95% from resampling items, and room for traces of drift
+    ci: tuple[float, float] | None = None  # 95%, and room for traces of drift
     p_value: float | None = None  # two-sided, among the shuffles
     gap: float | None = None  # recommended less other ratings: the paper's comparison
     with_drift: float | None = None  # that gap less the placebo's
     without_drift: float | None = None  # the same once drift is removed
     placebo: Floats | None = None  # what `mean` is in each shuffle
     reason: str | None = None  # why there is no estimate
+    masked: bool = False  # `without_drift` is beyond chance, and like for like takes that away
 
 
 def shuffle(
@@ -80,23 +82,26 @@ def estimate(sums: Sums, rng: np.random.Generator) -> Raise:
     gaps, placebo = _gap(rated, recommended), _gap(rated, sums.shuffled)
     centre = _gap(rated, sums.expected.sum(axis=0))
     resampled = _resample(sums, rng)
-    if not np.isfinite(resampled).all() or not np.isfinite(placebo).all():
+    if not np.isfinite(np.append(resampled, placebo)).all() or np.ptp(placebo[:, -1]) < ROUNDING:
         return Raise(
             gap=float(gaps[0]),
             reason=f"Too few items have recommended ratings ({recommended[0]:,.0f} in all).",
         )
     with_drift, without_drift, mean = map(float, gaps - centre)
     null = placebo[:, -1] - centre[-1]
-    p_value = (1 + int(np.sum(np.abs(null) >= abs(mean) - 1e-12))) / (1 + len(null))
+    p_value = (1 + int(np.sum(np.abs(null) >= abs(mean) - ROUNDING))) / (1 + len(null))
     room = TRACE + TRACE_OF_DRIFT * abs(with_drift - without_drift)
-    low, high = (
-        np.quantile(resampled, [LEVEL / 2, 1 - LEVEL / 2]) + np.array([-room, room])
-    ).tolist()
-    verdict: Verdict = "raises" if mean > 0 else "lowers"
-    if p_value > LEVEL or low <= 0 <= high:
-        verdict = "no evidence"
-    gap = float(gaps[0])
-    return Raise(verdict, mean, (low, high), p_value, gap, with_drift, without_drift, null)
+    # Resampling misses some of the order's luck where items are few, or followers copy leaders.
+    luck = float(np.quantile(np.abs(null), 1 - LEVEL, method="higher"))
+    low, high = np.quantile(resampled, [LEVEL / 2, 1 - LEVEL / 2]).tolist()
+    low, high = min(low, mean - luck) - room, max(high, mean + luck) + room
+    found = Raise(
+        "no evidence", mean, (low, high), p_value, float(gaps[0]), with_drift, without_drift, null
+    )
+    if p_value <= LEVEL and not low <= 0 <= high:
+        return replace(found, verdict="raises" if mean > 0 else "lowers")
+    luckiest = np.abs(placebo[:, 1] - centre[1]).max()
+    return replace(found, masked=bool(abs(without_drift) > max(luckiest, -low, high)))
 
 
 def _gap(rated: Floats, recommended: Floats) -> Floats:

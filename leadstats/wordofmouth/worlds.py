@@ -19,6 +19,7 @@ from leadstats.network.ratings import DAY, Ratings, blocks, by_item
 from leadstats.report.text import listed
 from leadstats.runtime import memory
 from leadstats.runtime.arrays import Bools, Floats, Ints
+from leadstats.runtime.checks import number, whole_number
 from leadstats.runtime.threads import parallel_map, use_threads
 from leadstats.wordofmouth import join
 from leadstats.wordofmouth.follows import Follows
@@ -101,17 +102,17 @@ def rating_world(
         items: How many items there are; by default twice the users.
         log: Make recommending a separate act, and return its log.
     """
-    if isinstance(kind, str) and kind not in RECIPES:
+    if not isinstance(kind, Recipe) and kind not in RECIPES:
         raise InputError(f"There is no world {kind!r}. The worlds are {', '.join(RECIPES)}.")
-    items = 2 * users if items is None else items
-    if users < 10 or items < 1 or not 0 < follows < users or not 0 < ratings <= items:
-        raise InputError(
-            "A world needs 10 users or more, who follow fewer users than there are and rate "
-            f"no more items than there are; not {users=}, {follows=}, {ratings=} and {items=}."
-        )
+    users = whole_number("users", users, 10)
+    items = 2 * users if items is None else whole_number("items", items, 1)
+    follows, ratings = (
+        number("follows", follows, 1, users - 1),
+        number("ratings", ratings, 1, items),
+    )
     memory.require(users * (16 * ratings + 60 * follows), f"A world of {users:,} users")
     recipe = RECIPES[kind] if isinstance(kind, str) else kind
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(whole_number("seed", seed, 0))
     people = _people(users, follows, rng)
     merit = rng.standard_normal(items)
     appeal = np.exp(0.8 * merit) * (1 + rng.pareto(1.3, items))

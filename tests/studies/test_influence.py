@@ -210,3 +210,43 @@ def test_the_demo_writes_its_report(cli, planted, tmp_path):
 def test_a_tiny_study_still_draws(files, tmp_path):
     result = leadstats.influence(*files(LINKS, RATINGS), active=0)
     assert "no evidence" in result.save(tmp_path / "out", figure_formats=["png"]).read_text()
+
+
+def copying(boost):
+    """Everyone rates ten items, and each odd user later rates those of the user before."""
+    rng = np.random.default_rng(0)
+    own = np.column_stack(
+        [np.arange(6000) // 10, rng.integers(1000, size=6000), np.zeros(6000), rng.random(6000)]
+    )
+    copied = own[own[:, 0] % 2 == 0] + [1, 0, boost, 0.01]
+    rows = np.vstack([own, copied])
+    rows[:, 2] += rng.standard_normal(len(rows))
+    links = pl.DataFrame({"follower": range(1, 600, 2), "leader": range(0, 600, 2)})
+    return leadstats.influence(links, rows, columns="1,2,3,4")
+
+
+@pytest.mark.parametrize("boost", [0, 1])
+def test_a_raise_that_cannot_be_told_from_shared_taste_is_said_to_be(boost):
+    result = copying(boost)
+    found = result.raise_
+    assert (found.verdict, found.masked) == ("no evidence", bool(boost))
+    assert ("does not rule influence out" in result.report().findings[0]) == bool(boost)
+    assert np.mean(np.abs(found.placebo) < min(np.abs(np.subtract(found.ci, found.mean)))) >= 0.95
+
+
+def test_two_items_that_no_shuffle_changes_give_no_interval(files):
+    ratings = "user,item,rating,time\nann,x,1,1\nann,y,3,1\nbo,x,2,2\nbo,y,5,3\n"
+    found = leadstats.influence(*files("follower,leader\nbo,ann\nann,bo\n", ratings), active=0)
+    assert (found.raise_.mean, found.raise_.ci) == (None, None)
+
+
+def test_a_log_of_strangers_names_its_own_option(files):
+    *paths, log = files(LINKS, RATINGS, "user,item,date\nzed,x,2020-01-01\n")
+    with pytest.raises(leadstats.InputError, match="--log-columns chooses the user"):
+        leadstats.influence(*paths, recommendations=log, active=0)
+
+
+@pytest.mark.parametrize("options", [{"seed": -1}, {"users": 100.5}, {"users": 30}, {"kind": None}])
+def test_impossible_worlds_are_refused(options):
+    with pytest.raises(leadstats.InputError):
+        leadstats.rating_world(**options)

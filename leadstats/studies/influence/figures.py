@@ -82,6 +82,7 @@ def _distributions(study: Measured, axes: Sequence["Axes"]) -> None:
         draw_density(ax, fit.histogram, fit, name, series)
         title = "No fit" if fit.alpha is None else f"α = {fit.alpha:.2f} from {fit.xmin:,}"
         ax.set(xlabel=f"{name} of an item", ylabel="Share of items", title=title)
+        ax.margins(y=0.12)  # room for the bar
 
 
 def _ratings(study: Measured, axes: Sequence["Axes"]) -> None:
@@ -122,6 +123,7 @@ def _strangers(study: Measured, axes: Sequence["Axes"]) -> None:
         popularity.legend()
     popularity.set(ylabel="Mean number of ratings", yscale="log" if some.any() else "linear")
     rating.set(ylabel="Mean rating, in z")
+    rating.margins(y=0.3)
     rating.legend()
     for ax in axes:
         ax.set_xlim(0.8, 1.5 * max(bands.recommendations[-1], 10))

@@ -18,7 +18,7 @@ CITATIONS = (
 
 
 def findings(study: Measured) -> list[str]:
-    parts = _plain_gap, _test, _links, _users, _asymmetry, _features
+    parts = _masked, _plain_gap, _test, _links, _users, _asymmetry, _features
     return [sentence for part in parts if (sentence := part(study))]
 
 
@@ -74,6 +74,7 @@ def notes(study: Measured) -> list[str]:
 def methods(study: Measured) -> list[str]:
     data = study.data
     act = "rating" if data.recommendations is None else "logged recommendation"
+    biases_only = study.training and not study.training.rank
     return [
         f"Following Huang et al. (2012), we studied {data.ratings:,} ratings of {data.items:,} "
         f"items by {data.users:,} users with {data.links:,} links, as z-scores within each user.",
@@ -83,11 +84,12 @@ def methods(study: Measured) -> list[str]:
         "recommended the item. The raise is the gap between recommended and other ratings, less "
         f"its mean in {study.setting.shuffles:,} shuffles of the times within each item (after "
         "Anagnostopoulos et al. 2008). The p-value is two-sided among the shuffles. The interval "
-        f"comes from resampling items, widened each way by {placebo.TRACE} and "
-        f"{placebo.TRACE_OF_DRIFT:.0%} of the drift's effect.",
+        "comes from resampling items, or from the shuffles where they scatter more, and is widened "
+        f"each way by {placebo.TRACE} and {placebo.TRACE_OF_DRIFT:.0%} of the drift's effect.",
         "The influence of a link is the mean, over the ratings that it alone recommended, of the "
         f"excess over a rank-{factorisation.RANK} probabilistic matrix factorisation with biases "
-        "(Salakhutdinov and Mnih 2008), trained on unrecommended ratings.",
+        "(Salakhutdinov and Mnih 2008), trained on unrecommended ratings."
+        + (" Its biases alone predicted better, and were used." if biases_only else ""),
         "Tails were fitted as in Clauset et al. (2009); LeaderRank is that of Lü et al. (2011).",
     ]
 
@@ -113,6 +115,17 @@ def conclusion(study: Measured) -> str:
     return f"A leader's recommendation {found.verdict} a follower's rating, by {size}."
 
 
+def _masked(study: Measured) -> str:
+    if not study.raise_.masked:
+        return ""
+    return (
+        "That does not rule influence out. The placebo alone leaves "
+        f"{study.raise_.without_drift:+.3f}, beyond every shuffle, and it goes only when like is "
+        "compared with like. Where followers nearly always rate after their leaders, influence "
+        "cannot be told from shared taste."
+    )
+
+
 def _plain_gap(study: Measured) -> str:
     gap, mean = study.raise_.gap, study.raise_.mean
     if gap is None or mean is None:
@@ -120,7 +133,7 @@ def _plain_gap(study: Measured) -> str:
     return (
         f"Compared as in the paper, recommended ratings are {abs(gap):.3f} "
         f"{'higher' if gap >= 0 else 'lower, where the paper found them higher'}. Who rates what, "
-        f"and when, would give a gap of {gap - mean:+.3f} with the times shuffled."
+        f"and when, accounts for a gap of {gap - mean:+.3f}."
     )
 
 

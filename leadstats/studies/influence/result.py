@@ -34,6 +34,7 @@ class InfluenceResult(Result, Measured):
                 "gap": raise_.gap,
                 "with_drift": raise_.with_drift,
                 "without_drift": raise_.without_drift,
+                "masked": raise_.masked,
                 "shuffles": self.setting.shuffles,
                 "reason": raise_.reason,
             },
