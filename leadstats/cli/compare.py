@@ -14,7 +14,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "source", metavar="INPUT", help="a network, or a histogram or sample of follower counts"
     )
-    options.add_reading(parser, histograms=True)
+    options.add_reading(parser, histograms=True, weights=False)
     add_model(parser)
     options.add_output(parser)
 

@@ -23,8 +23,9 @@ class Closeness:
 
     @property
     def fits(self) -> bool | None:
-        """None with a single realisation, which shows nothing of the model's scatter."""
-        return None if np.isnan(self.own.mean) else self.distance.mean <= LEEWAY * self.own.mean
+        """None with one realisation, or with so much scatter that any distance would pass."""
+        allowed = LEEWAY * self.own.mean
+        return self.distance.mean <= allowed if allowed < 1 else None
 
 
 def mean_of(histogram: Histogram) -> float:

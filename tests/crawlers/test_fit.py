@@ -88,6 +88,12 @@ def test_the_counts_turn_with_the_links(partial, cli):
     assert "Drop --mutual" in cli("fit", partial.folder, "--mutual").err
 
 
+def test_compare_warns_that_a_partial_crawl_is_biased(partial, cli):
+    found = cli("compare", partial.folder, "--steps", 10, "--format", "json").json["empirical"]
+    assert found["users"] == 2
+    assert "not about the whole network" in found["warnings"][0]
+
+
 def test_other_inputs_are_left_alone(partial, cli, tmp_path):
     assert "lists a crawl's users" in cli("fit", partial.folder / "users.parquet").err
     (tmp_path / "links.parquet").write_bytes(b"not Parquet")

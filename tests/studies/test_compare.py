@@ -85,6 +85,13 @@ def test_a_tiny_network_is_warned_of_and_an_empty_one_refused():
         compare(Histogram.of([0, 0]))
 
 
+def test_a_tail_of_one_user_fits_nothing():
+    result = compare(Histogram.of([1] * 12))
+    assert result["preferential"].tail.distance.mean == 1
+    assert result["preferential"].tail.fits is None
+    assert result.report().findings == [result.verdict]
+
+
 def test_a_mistyped_keyword_is_not_ignored():
     with pytest.raises(TypeError, match="user"):
         compare(Histogram.of([0, 1, 2]), user=100)

@@ -15,7 +15,6 @@ from leadstats.studies.citations import CLAUSET_2009, ZHOU_2011
 from leadstats.studies.compare.figures import draw_comparison
 from leadstats.studies.simulate import summary
 
-FEW = 200  # users: fewer leave so much scatter that a wrong model may fit
 TITLES = {
     "adaptive": "the adaptive model",
     "preferential": "preferential attachment",
@@ -115,7 +114,7 @@ class Comparison(Result):
         name, closest = self.empirical.about["name"], self.closest
         near = f"{TITLES[closest.name]}, at a distance of {closest.distance:.3f}"
         if closest.whole.fits is None:
-            return f"The closest to {name} is {near}, but one realisation can't tell if it fits."
+            return f"The closest to {name} is {near}, but so small a sample can't tell if it fits."
         near += f", where its own realisations are {closest.whole.own.mean:.3f} apart"
         fitting = [TITLES[model.name] for model in self.models if model.whole.fits]
         if not fitting:
@@ -139,11 +138,10 @@ class Comparison(Result):
         data, models = self.empirical, [model.to_dict() for model in self.models]
         name, matched = data.about["name"], self._matching()
         curves = [(name, data.shape.pooled), *((m.name, m.shape.pooled) for m in self.models)]
-        few = f"With only {counted(data.users, 'user')}, a wrong model may fit by chance."
         return Report(
             title=f"{name} against three models",
             findings=[self.verdict, *self._tail()],
-            warnings=[*data.about["warnings"], *([few] if data.users < FEW else [])],
+            warnings=data.about["warnings"],
             tables=[
                 Table(
                     "distances",
@@ -191,7 +189,7 @@ class Comparison(Result):
         )
 
     def _tail(self) -> list[str]:
-        if self.closest.tail.fits is None:
+        if any(model.tail.fits is None for model in self.models):
             return []
         fitting = listed([TITLES[model.name] for model in self.models if model.tail.fits])
         return [f"Taken alone, the most followed tenth fit {fitting or 'none of them'}."]

@@ -11,6 +11,7 @@ from leadstats.model import baselines, matching
 from leadstats.model.ensemble import generators, realise
 from leadstats.model.parameters import REALISATIONS, ModelOptions, Parameters
 from leadstats.network.histogram import Histogram
+from leadstats.report.text import counted
 from leadstats.runtime.arrays import Ints
 from leadstats.runtime.options import ReadOptions
 from leadstats.runtime.threads import use_threads
@@ -22,6 +23,7 @@ from leadstats.tails.concentration import gini, top_share
 from leadstats.tails.fit import fit_tail
 
 SAMPLE = 100_000  # users of the data in one draw, which is enough to fix a distance to 0.003
+FEW = 200  # users: fewer leave so much scatter that a wrong model may fit
 BASELINES = {
     "preferential": baselines.preferential_attachment,
     "random": baselines.random_following,
@@ -82,6 +84,7 @@ def _read(source: Any, reading: ReadOptions) -> tuple[Histogram, dict[str, Any]]
     """The follower counts, and what to say of them. The links are not kept."""
     data = load(source, reading)
     origin = data.origin
+    described: dict[str, Any]
     if isinstance(data, Histogram):
         described = {"name": origin.name, "notes": list(origin.notes), "warnings": []}
     else:
@@ -91,6 +94,15 @@ def _read(source: Any, reading: ReadOptions) -> tuple[Histogram, dict[str, Any]]
         )
     if not data.values.any():
         raise InputError(f"Nobody in {origin.name} has a follower, so there is nothing to compare.")
+    if origin.reached:
+        described["warnings"].append(
+            "This is a partial crawl, so the counts are of the users reached. A crawl reaches "
+            "popular users first: the verdict is not about the whole network."
+        )
+    if (users := int(data.counts.sum())) < FEW:
+        described["warnings"].append(
+            f"With only {counted(users, 'user')}, a wrong model may fit by chance."
+        )
     return data, described
 
 
