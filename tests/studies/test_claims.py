@@ -20,6 +20,16 @@ def test_a_short_run_already_shows_the_robust_verdicts(result):
     assert "This run differs" in result.report().warnings[0]
 
 
+def test_the_findings_answer_the_main_questions(result):
+    findings = result.report().findings
+    assert (
+        f"accurate judges? Yes: their noise is {result['accurate_leaders'].measured}."
+        in findings[3]
+    )
+    assert "scale-free with the published α? No" in findings[2]
+    assert result.to_polars("rules")["rule"].to_list() == [claim.rule for claim in result.claims]
+
+
 def test_the_share_of_good_items_agrees_with_sampling(result):
     quality = np.random.default_rng(0).uniform(-1, 1, (200_000, 13)).mean(axis=1)
     assert result["quality_rare"].values[0] == pytest.approx((quality > 0.27).mean(), abs=0.002)

@@ -1,7 +1,7 @@
 """The result of `claims`."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from leadstats.model.measures import Spread
 from leadstats.model.parameters import REALISATIONS, Parameters
@@ -9,9 +9,12 @@ from leadstats.report.document import Column, Report, Table
 from leadstats.report.result import Result
 from leadstats.studies.citations import ZHOU_2011
 from leadstats.studies.claims import figures
-from leadstats.studies.claims.checks import Claim, exponent, readers
+from leadstats.studies.claims.checks import TOLERANCE, Claim, exponent, readers
 from leadstats.studies.claims.protocol import Evidence
 from leadstats.studies.simulate import summary
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _CLAIMS = (
     Column("claim", "Claim"),
@@ -19,6 +22,13 @@ _CLAIMS = (
     Column("measured", "Measured"),
     Column("holds", "Holds"),
 )
+_HEADLINES = {
+    "slope": "Do followers have the published slope? {}: it is {}, against {}.",
+    "exponent": "Are they scale-free with the published α? {}: it is {}, against {}.",
+    "accurate_leaders": "Are the top leaders accurate judges? {}: their noise is {}.",
+    "broad_leaders": "Do they have broad interests? {}: their coverage is {}.",
+    "p_a_rises": "Do users come to approve more of what they get? {}: the share goes from {}.",
+}
 _SIZES = (
     Column("users", "Users", ","),
     *summary.with_sd(
@@ -66,7 +76,10 @@ class Claims(Result):
         same = (parameters.users, parameters.steps) == (Parameters.users, Parameters.steps)
         return Report(
             title="The claims of Zhou et al. 2011 about their model",
-            findings=[f"Of the {len(self.claims)} claims, {held} hold in this run."],
+            findings=[
+                f"Of the {len(self.claims)} claims, {held} hold in this run.",
+                *map(self._finding, _HEADLINES),
+            ],
             warnings=[] if same and realisations >= REALISATIONS else [unlike],
             tables=[
                 Table(
@@ -75,7 +88,7 @@ class Claims(Result):
                     _CLAIMS,
                     summary.cells(_CLAIMS, self._claims()),
                     "Values are means over the realisations. The rule behind each verdict is in "
-                    "the JSON, and in the methods that --out writes.",
+                    "the JSON, and in the table of rules that --out writes.",
                 ),
                 Table(
                     "sizes",
@@ -91,12 +104,24 @@ class Claims(Result):
             methods=[
                 *summary.methods(parameters, realisations),
                 f"In one variant: {summary.variant(self.evidence.activity)}",
-                "Each claim was taken to hold as follows.",
-                *(f"{claim.claim}: {claim.rule}" for claim in self.claims),
+                f"A published number was taken to hold within {TOLERANCE:.0%}, a rise or a fall if "
+                "it exceeded twice its standard error over the realisations, and a much smaller "
+                "spread if it was a quarter smaller.",
             ],
             citations=[ZHOU_2011],
             seed=self.seed,
+            attachments={"rules": self._rules},
         )
+
+    def _finding(self, name: str) -> str:
+        claim = self[name]
+        answer = "Yes" if claim.holds else "No"
+        return _HEADLINES[name].format(answer, claim.measured, claim.published)
+
+    def _rules(self) -> "pl.DataFrame":
+        import polars as pl
+
+        return pl.DataFrame(self._claims()).select("name", "claim", "rule")
 
     def _claims(self) -> list[dict[str, Any]]:
         keys = ("name", "claim", "published", "measured", "values", "holds", "rule")

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 NOISE_BINS = 10
 FEWEST = 10  # users in a group whose standard deviation is worth drawing
+GUIDE: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1}
 _LABELS = {
     "readers": "Readers of an item",
     "p_o": "Share found ok, $p_o$",
@@ -32,11 +33,14 @@ def pooled(runs: Sequence[Realisation], name: str) -> NDArray[Any]:
     return np.concatenate([getattr(run, name) for run in runs])
 
 
-def draw_change(runs: Sequence[Realisation], axes: Sequence["Axes"]) -> None:
+def draw_change(runs: Sequence[Realisation], slope: float, axes: Sequence["Axes"]) -> None:
     (ax,) = axes
-    for series, (label, name) in enumerate([("End", "followers"), ("Start", "first_followers")]):
-        density = log_binned(Histogram.of(pooled(runs, name)))
-        ax.plot(*density, color=COLOURS[series], marker=MARKERS[series], label=label)
+    for series, (label, name) in enumerate([("Start", "first_followers"), ("End", "followers")]):
+        counts, density = log_binned(Histogram.of(pooled(runs, name)))
+        ax.plot(counts, density, color=COLOURS[series], marker=MARKERS[series], label=label)
+    if not np.isnan(slope):
+        line = counts**slope * np.exp(np.mean(np.log(density) - slope * np.log(counts)))
+        ax.plot(counts, line, label=f"Slope {slope:.2f}", **GUIDE)
     ax.set(xscale="log", yscale="log", xlabel="Followers, $k$", ylabel="$P(k)$")
     ax.legend()
 
@@ -50,11 +54,10 @@ def draw_history(runs: Sequence[Realisation], keys: Sequence[str], axes: Sequenc
 
 
 def traits(name: str, runs: Sequence[Realisation]) -> Figure:
-    """The paper's Fig. 3."""
     return Figure(
         name,
         "Followers against the scope of interests (a, c) and the noise of judgments (b, d): means "
-        f"and standard deviations. A group of fewer than {FEWEST} users has no bar.",
+        f"and standard deviations (the paper's Fig. 3). Under {FEWEST} users get no bar.",
         partial(_draw_traits, runs),
         (2, 2),
     )

@@ -142,8 +142,9 @@ class Simulation(Result):
             figures=[
                 Figure(
                     "followers",
-                    "The distribution of followers before the first step and after the last.",
-                    partial(figures.draw_change, runs),
+                    "The distribution of followers before the first step and after the last, in "
+                    "logarithmic bins, with the mean slope at the end.",
+                    partial(figures.draw_change, runs, end["slope"].mean),
                 ),
                 figures.traits("traits", runs),
                 Figure(
