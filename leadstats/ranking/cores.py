@@ -5,6 +5,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from leadstats.errors import InputError
+from leadstats.network.convert import bare_graph
 from leadstats.network.network import Network
 from leadstats.runtime.arrays import Ints
 
@@ -21,7 +22,7 @@ def core_numbers(network: Network) -> Ints:
 
     Links count in either direction. In a mutual network, a pair counts once.
     """
-    graph = network.to_graph_tool()
+    graph = bare_graph(network)
     from graph_tool.topology import kcore_decomposition
 
     return np.array(kcore_decomposition(graph).a, np.int32) // (2 if network.mutual else 1)

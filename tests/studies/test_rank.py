@@ -128,7 +128,7 @@ def test_a_user_without_followers_is_explained_too():
         (["--explain", "nobody"], "no user 'nobody'"),
         (["--around", "u1", "nobody"], "no user 'nobody'"),
         (["--damping", "1"], "--damping must lie"),
-        (["--damping", "nan"], "--damping must lie"),
+        (["--damping", "nan"], "--damping must be a finite"),
         (["--by", "personalised-pagerank"], "needs --around"),
         (["--explain", "u1", "--engine", "dask"], "--engine native"),
         (["-o", "follows.csv"], "also an input"),
@@ -167,3 +167,14 @@ assert main(["rank", {str(tmp_path / "a.parquet")!r}, "--engine", "native"]) == 
 assert not {{"polars", "matplotlib", "jinja2", "pandas", "scipy.stats"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)
+
+
+def test_an_explained_ranking_still_gives_its_other_tables():
+    plain, explained = rank(), rank(explain=next(iter(GRAPH)))
+    for table in ("top", "agreement"):
+        assert explained.to_polars(table).equals(plain.to_polars(table))
+
+
+def test_a_shared_first_place_is_not_claimed_outright():
+    first = rank([("a", "b"), ("b", "c")]).report().findings[0]
+    assert first == "c is first by LeaderRank, as by follower count (jointly) and PageRank."

@@ -57,4 +57,4 @@ def _finding(test: str, outcome: Outcome) -> str:
 
 
 def _either(rankings: Sequence[str]) -> str:
-    return " or ".join(map(label, rankings))
+    return listed([label(key) for key in rankings]).replace(" and ", " or ")

@@ -9,7 +9,7 @@ from leadstats.report.document import Cell, Column, Report, Table
 from leadstats.report.result import Result
 from leadstats.report.text import counted
 from leadstats.studies.evaluate import advice, figures
-from leadstats.studies.evaluate.experiments import HIGHEST_THRESHOLD, NOISE
+from leadstats.studies.evaluate.experiments import FAKES, HIGHEST_THRESHOLD, NOISE
 from leadstats.studies.evaluate.outcome import MATERIAL, Outcome
 from leadstats.studies.rank import about, rankings
 
@@ -92,8 +92,8 @@ class Evaluation(Result):
                 f"Places that the top {self.watched} move when links change (fewer is better)",
                 self.noise,
                 [Column("links", "Links"), Column("share", "Share", ".0%")],
-                f"Links are chosen at random, and a longer move counts as {self.watched} places. "
-                f"Means of {self.noise.repeats:,} trials.",
+                "Links are chosen at random, and a longer move counts as "
+                f"{counted(self.watched, 'place')}. Means of {self.noise.repeats:,} trials.",
             ),
             _table(
                 "fake_followers",
@@ -119,8 +119,9 @@ class Evaluation(Result):
             f"Second, {NOISE:.0%} of the links were removed, or as many added, at random, "
             f"{self.noise.repeats:,} times each, and the mean change of place of the top "
             f"{self.watched} users, capped at {self.watched} for each, was recorded.",
-            "Third, users at the same places of each ranking were given new followers who follow "
-            "nobody else, and the places gained were recorded.",
+            "Third, users at the same places of each ranking were given "
+            f"{' or '.join(map(str, FAKES))} new followers who follow nobody else, and "
+            "the places gained were recorded.",
             "Within each test, results were divided by each condition's mean and averaged over the "
             "conditions. One ranking counts as better than another where they differ by "
             f"{MATERIAL:.0%} or more and a paired t-test rejects equality at 5%, with Bonferroni's "

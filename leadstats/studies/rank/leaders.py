@@ -76,10 +76,11 @@ class Leaders(Sequence[Leader]):
         """Who comes first, and whether the other rankings say the same."""
         first = self.users[0]
         sentence = f"{first.name} is {'joint ' * (self.by in first.tied)}first by {label(self.by)}"
-        others = {label(r): first.places[r] for r in self.rankings if r != self.by}
-        if also := [ranking for ranking, place in others.items() if place == 1]:
-            sentence += f", as by {listed(also)}"
-        lower = [f"number {place:,} by {ranking}" for ranking, place in others.items() if place > 1]
+        others = {key: first.places[key] for key in self.rankings if key != self.by}
+        if also := [key for key, place in others.items() if place == 1]:
+            named = [label(key) + " (jointly)" * (key in first.tied) for key in also]
+            sentence += f", as by {listed(named)}"
+        lower = [f"number {place:,} by {label(key)}" for key, place in others.items() if place > 1]
         return f"{sentence}, but {listed(lower)}." if lower else f"{sentence}."
 
 

@@ -62,8 +62,8 @@ class Agreement:
             for pair in self.pairs
         ]
         caption = (
-            "The share of the top users that two rankings have in common, and the likeness of "
-            f"their order over {self.tau_basis}: 1 is the same order, 0 unrelated."
+            "The share of the top users that two rankings have in common (ties go by id), and the "
+            f"likeness of their order over {self.tau_basis}: 1 is the same order, 0 unrelated."
         )
         return Table("agreement", "How far the rankings agree", columns, rows, caption)
 

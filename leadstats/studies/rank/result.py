@@ -1,7 +1,7 @@
 """What `leadstats.rank` returns."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -45,11 +45,12 @@ class Ranking(Result):
         return agreement(self.network, self.scores)
 
     def to_polars(self, table: str | None = None) -> "pl.DataFrame":
-        """Every user's scores, best first; or the table "top" or "agreement"."""
+        """Every user's scores, best first; or a table: "top", "agreement" or "contributions"."""
         import polars as pl
 
         if table is not None:
-            return super().to_polars(table)
+            unexplained = replace(self, explanation=None) if table in ("top", "agreement") else self
+            return Result.to_polars(unexplained, table)
         return pl.DataFrame(pa.Table.from_batches(self._batches()))
 
     def write(self, path: StrPath) -> None:
