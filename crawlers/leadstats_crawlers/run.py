@@ -11,6 +11,7 @@ from typing import Literal, get_args
 from leadstats.errors import InputError
 from leadstats.network.origin import Side
 from leadstats.readers.crawl import LINKS, PROGRESS, USERS
+from leadstats.runtime.checks import number, one_of, whole_number
 from leadstats.runtime.files import StrPath
 from leadstats.runtime.progress import track
 from leadstats_crawlers.export import export
@@ -42,9 +43,13 @@ def crawl(
     `servers` replaces Bluesky's API, or names Mastodon servers to trust though they be private.
     `rate` caps the requests a second to each server, whose own limit holds in any case.
     """
-    _check(max_depth, max_users=max_users, max_list=max_list, max_seconds=max_seconds, rate=rate)
-    if lists not in ("both", *get_args(Side)):
-        raise InputError(f"lists must be both, followers or followed, not {lists!r}.")
+    max_users = whole_number("max_users", max_users, 1)
+    max_list = whole_number("max_list", max_list, 1)
+    max_depth = None if max_depth is None else whole_number("max_depth", max_depth, 0)
+    for name, value in ("max_time", max_seconds), ("rate", rate):
+        if value is not None:
+            number(name, value, 0.001)
+    one_of("lists", lists, ("both", *get_args(Side)))
     adapter = _adapter(service, _many(servers), rate)
     if any(len(seed) > LONGEST // 2 for seed in _many(seeds)):
         raise InputError(f"A seed is longer than the limit of {LONGEST // 2} characters.")
@@ -64,14 +69,6 @@ def crawl(
         finally:
             export(store, folder, SERVICES[service])
         return summarise(folder, _limit(store, max_users, max_depth))
-
-
-def _check(max_depth: int | None, **positive: float | None) -> None:
-    for name, value in positive.items():
-        if value is not None and not value > 0:
-            raise InputError(f"{name} must be above 0, not {value}.")
-    if max_depth is not None and max_depth < 0:
-        raise InputError(f"max_depth must be 0 or more, not {max_depth}.")
 
 
 def _many(words: str | Sequence[str]) -> Sequence[str]:

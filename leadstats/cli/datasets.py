@@ -17,7 +17,9 @@ def configure(parser: ArgumentParser) -> None:
     summary = "show the data sets; for those named, with their sources, terms and citations"
     listing = actions.add_parser("list", help=summary, description=summary)
     listing.add_argument("sets", metavar="NAME", nargs="*")
-    listing.add_argument("--format", choices=["table", "json", "csv"], default="table")
+    listing.add_argument(
+        "--format", choices=["table", "json", "csv", "markdown", "latex"], default="table"
+    )
     listing.set_defaults(out=None)
     summary = "download, verify and convert data sets, and print their paths"
     fetching = actions.add_parser("fetch", help=summary, description=summary)

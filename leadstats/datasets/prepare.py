@@ -57,12 +57,18 @@ def remarks(name: str, entry: Entry, path: Path) -> list[str]:
     if entry.urls or entry.format != "links":
         return []
     rows = pq.read_metadata(path).num_rows
-    if entry.links is None or abs(rows - entry.links) <= entry.tolerance:
-        return [f"This is your own copy of {name}."]
-    return [
-        f"Your copy of {name} has {rows:,} links where the original has {entry.links:,}, so it is "
-        "not the same network."
-    ]
+    said = [f"This is your own copy of {name}."]
+    if entry.links is not None and abs(rows - entry.links) > entry.tolerance:
+        said = [
+            f"Your copy of {name} has {rows:,} links where the original has {entry.links:,}, so it "
+            "is not the same network."
+        ]
+    if entry.direction is None:
+        said.append(
+            "Its direction was set when you added it: by your options, else by its columns' names, "
+            "else by assuming that the first column follows the second."
+        )
+    return said
 
 
 def _holds_files(copy: Path) -> bool:
