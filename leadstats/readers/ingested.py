@@ -1,7 +1,7 @@
 """The Parquet file that `leadstats ingest` writes, and what its footer adds to its rows.
 
-The rows are streamed, so self-follows and repeats stay. Whatever else a result depends on goes in
-the footer, so that reading the file gives the same network as reading its input.
+Whatever else a result depends on goes in the footer, so that reading the file gives the same
+network as reading its input.
 """
 
 import base64
@@ -37,8 +37,6 @@ PACKED_BYTES = 45_000_000  # for each table in the footer: other programs refuse
 @dataclass(frozen=True)
 class Footer:
     rows: int = 0  # so that a footer copied on to other rows is ignored
-    incomplete: int = 0
-    mutual: bool = False
     weighted: bool = False
     assumed: bool = False  # nothing in the input said which column was the follower
     users: str | None = None  # those in no row, and the names: Arrow tables in base 64
@@ -51,24 +49,25 @@ class Footer:
 class Written:
     rows: int
     incomplete: int
-    ids: pa.DataType
+    schema: pa.Schema
     unlinked: int  # users kept although they are in no row
     names: int | None  # None where they were too many to keep
 
 
-def write_links(links: Links, path: StrPath, inputs: Iterable[StrPath] = ()) -> Written:
-    """Stream `links` to a Parquet file, which appears whole or not at all."""
-    with replacing(path, [*links.origin.paths, *inputs]) as scratch:
+def write_links(links: Links, path: StrPath) -> Written:
+    """Stream `links` to a Parquet file, whole or not at all. Mutual ones get a row each way."""
+    with replacing(path, links.origin.paths) as scratch:
         return links.read(partial(_write, links, scratch))
 
 
 def _write(links: Links, path: Path, parts: Iterable[Part]) -> Written:
-    batches = parallel_map(lambda part: _as_table(part()), parts)
+    batches = parallel_map(lambda part: _as_table(part(), links.mutual), parts)
     first = next(batches)
     schema, unlinked = first[0].schema, links.users
     rows = incomplete = 0
+    expected = links.rows and links.rows * (1 + links.mutual)
     with (
-        progress.track(f"Writing {links.origin.name}", links.rows) as advance,
+        progress.track(f"Writing {links.origin.name}", expected) as advance,
         pa.OSFile(bytes(path), "wb") as stream,
         _writer(stream, schema) as writer,
     ):
@@ -78,13 +77,13 @@ def _write(links: Links, path: Path, parts: Iterable[Part]) -> Written:
             if unlinked is not None:
                 unlinked = _absent(unlinked, table)
             advance(len(table) + dropped)
-        footer = _footer(links, rows, incomplete, unlinked)
+        footer = _footer(links, rows, unlinked)
         writer.add_key_value_metadata({KEY: json.dumps(asdict(footer))})
     names = 0 if links.names is None else len(links.names) if footer.names else None
-    return Written(rows, incomplete, schema.types[0], len(unlinked or ()), names)
+    return Written(rows, incomplete, schema, len(unlinked or ()), names)
 
 
-def _as_table(batch: Batch) -> tuple[pa.Table, int]:
+def _as_table(batch: Batch, mutual: bool) -> tuple[pa.Table, int]:
     stored = batch.follower.type
     if stored != pa.uint64():
         stored = pa.large_string() if is_text(stored) else pa.int64()
@@ -93,6 +92,9 @@ def _as_table(batch: Batch) -> tuple[pa.Table, int]:
         columns["weight"] = to_arrow(batch.weight)
     fields = [pa.field(name, column.type, nullable=False) for name, column in columns.items()]
     table = pa.Table.from_arrays(list(columns.values()), schema=pa.schema(fields))
+    if mutual:
+        back = pa.Table.from_arrays([table[1], table[0], *table.columns[2:]], schema=table.schema)
+        table = pa.concat_tables([table, back])
     return table, batch.incomplete
 
 
@@ -129,7 +131,7 @@ def _absent(users: pa.Array, table: pa.Table) -> pa.Array:
     return users
 
 
-def _footer(links: Links, rows: int, incomplete: int, unlinked: pa.Array | None) -> Footer:
+def _footer(links: Links, rows: int, unlinked: pa.Array | None) -> Footer:
     origin = links.origin
     users = _pack(pa.table({"user": unlinked})) if unlinked else None
     if unlinked and users is None:
@@ -139,8 +141,6 @@ def _footer(links: Links, rows: int, incomplete: int, unlinked: pa.Array | None)
         )
     return Footer(
         rows,
-        incomplete,
-        links.mutual,
         links.weighted,
         origin.reading is not None and origin.reading.basis in ("assumed", "format"),
         users,
@@ -172,11 +172,9 @@ def footers(table: Table) -> list[Footer]:
 
 
 def stored_options(found: Sequence[Footer], options: ReadOptions) -> ReadOptions:
-    """The options, with those that the files were ingested with."""
-    if found and all(footer.mutual for footer in found):
-        options = options | {"mutual": True}
-    if found and all(footer.weighted for footer in found) and options.get("weight") is None:
-        options = options | {"weight": "weight"}
+    """The options, with the weights that the files were ingested with."""
+    if all(footer.weighted for footer in found) and options.get("weight") is None:
+        return options | {"weight": "weight"}
     return options
 
 
@@ -185,12 +183,6 @@ def restore(links: Links, found: Sequence[Footer]) -> Links:
     origin = links.origin
     if origin.reading and origin.reading.basis == "names" and all(one.assumed for one in found):
         origin = replace(origin, reading=replace(origin.reading, basis="assumed"))
-    incomplete = sum(footer.incomplete for footer in found)
-
-    def parts() -> Iterator[Part]:
-        rest = iter(links.parts())
-        return chain([partial(_with_incomplete, next(rest), incomplete)], rest)
-
     with decoding(origin.name, ValueError, TypeError, KeyError):
         if len(found) == 1:
             origin = replace(origin, notes=(*origin.notes, *found[0].notes))
@@ -198,7 +190,6 @@ def restore(links: Links, found: Sequence[Footer]) -> Links:
         users = _unpack(footer.users for footer in found)
         return replace(
             links,
-            parts=parts,
             origin=origin,
             users=None if users is None else contiguous(users["user"]),
             names=_unpack(footer.names for footer in found),
@@ -207,8 +198,3 @@ def restore(links: Links, found: Sequence[Footer]) -> Links:
 
 def _histograms(reached: Mapping[Any, list[list[int]]]) -> dict[Any, Histogram]:
     return {side: Histogram(*np.array(pair, np.int64)) for side, pair in reached.items()}
-
-
-def _with_incomplete(part: Part, incomplete: int) -> Batch:
-    batch = part()
-    return replace(batch, incomplete=batch.incomplete + incomplete)

@@ -1,9 +1,11 @@
 import networkx as nx
+import polars as pl
 import pyarrow.parquet as pq
 import pytest
 
 import leadstats
 from leadstats.errors import InputError
+from leadstats.studies.ingest import run
 
 ROWS = "1,2,0.5\n1,2,2\n2,2,1\n1,3,1\n4,3,0\n,3,1\n3,1,4\n"
 
@@ -16,19 +18,40 @@ def source(tmp_path):
 
 def fitted(source, **options):
     found = leadstats.fit(source, engine="native", **options).to_dict()["networks"][0]
-    return {key: found[key] for key in ("users", "links", "dropped", "mutual", "fits", "top")}
+    top = [(one["user"], one.get("name"), round(one["leaderrank"], 5)) for one in found["top"]]
+    return found["users"], found["links"], found["fits"], top
 
 
 @pytest.mark.parametrize(
     "options", [{}, {"weight": 3}, {"mutual": True}, {"direction": "leader-follower"}]
 )
-def test_the_output_fits_as_the_input_does(source, tmp_path, options):
+@pytest.mark.parametrize("cleaned_rows", [0, 99])
+def test_the_output_fits_as_the_input_does(source, tmp_path, options, cleaned_rows, monkeypatch):
+    monkeypatch.setattr(run, "CLEANED_ROWS", cleaned_rows)
     (names := tmp_path / "names.csv").write_text("id,name\n3,cho\n")
     written = leadstats.ingest(source, tmp_path / "a.parquet", names=names, **options)
     again = leadstats.ingest(written, tmp_path / "b.parquet")
     assert fitted(written) == fitted(again) == fitted(source, names=names, **options)
     assert pq.read_schema(written.path).names[:2] == ["follower", "leader"]
-    assert written.rows == 6
+    assert ("still there" in " ".join(written.notes)) == (not cleaned_rows)
+
+
+@pytest.mark.parametrize(
+    ("options", "rows"),
+    [
+        ({}, [(1, 2), (1, 3), (3, 1), (4, 3)]),
+        ({"weight": 3}, [(1, 2, 2.5), (1, 3, 1), (3, 1, 4), (4, 3, 0)]),
+        ({"mutual": True}, [(1, 2), (1, 3), (2, 1), (3, 1), (3, 4), (4, 3)]),
+    ],
+)
+def test_other_programs_see_each_link_once(source, tmp_path, options, rows):
+    written = leadstats.ingest(source, tmp_path / "net.parquet", **options)
+    assert (sorted(pl.read_parquet(written.path).rows()), written.rows) == (rows, len(rows))
+
+
+def test_a_user_seen_only_following_itself_survives(tmp_path):
+    written = leadstats.ingest([(1, 2), (3, 3)], tmp_path / "net.parquet")
+    assert (written.rows, leadstats.read_network(written).users) == (1, 3)
 
 
 def test_users_with_no_links_survive(tmp_path):
@@ -47,8 +70,8 @@ def test_an_assumed_direction_stays_assumed(source, tmp_path):
 
 def test_a_late_text_id_widens_the_whole_file(tmp_path):
     (path := tmp_path / "net.txt").write_text("7 1\n" * 1_200_000 + "007 1\n")
-    column = pq.read_table(leadstats.ingest(path, tmp_path / "net.parquet").path)["follower"]
-    assert (len(column), column[0].as_py(), column[-1].as_py()) == (1_200_001, "7", "007")
+    written = leadstats.ingest(path, tmp_path / "net.parquet")
+    assert sorted(pl.read_parquet(written.path).rows()) == [("007", "1"), ("7", "1")]
 
 
 def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -68,6 +91,7 @@ def test_refusals(cli, source, tmp_path):
         (folder / "*", part, "also an input"),
         (folder, folder / "all.parquet", "inside"),
         (source, tmp_path / "out.csv", ".parquet or .graphml"),
+        (source, tmp_path / "-", ".parquet or .graphml"),
         (counts, tmp_path / "out.parquet", "needs links"),
     ]:
         outcome = cli("ingest", given, "-o", target)
@@ -76,7 +100,7 @@ def test_refusals(cli, source, tmp_path):
 
 def test_the_command_says_what_it_wrote(cli, source, tmp_path):
     said = " ".join(cli("ingest", source, "-o", tmp_path / "net.parquet").out.split())
-    for words in ("6 rows", "1 follows 2", "--direction leader-follower", "1 incomplete row"):
+    for words in ("4 rows", "1 follows 2", "--direction leader-follower", "1 incomplete row"):
         assert words in said
 
 

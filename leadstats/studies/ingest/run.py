@@ -6,15 +6,17 @@ from typing import Any, Unpack
 
 from leadstats.errors import InputError
 from leadstats.network import convert
+from leadstats.network.build import build
 from leadstats.network.histogram import Histogram
 from leadstats.network.links import Batch, Links
 from leadstats.network.network import Network
+from leadstats.network.origin import Origin
 from leadstats.readers.cells import is_text
 from leadstats.readers.ingested import Written, write_links
 from leadstats.readers.table import PART_ROWS
 from leadstats.report.text import counted, listed
 from leadstats.runtime.arrays import to_arrow
-from leadstats.runtime.files import StrPath, check_writable
+from leadstats.runtime.files import StrPath, check_writable, replacing
 from leadstats.runtime.options import ReadOptions
 from leadstats.runtime.threads import spans, use_threads
 from leadstats.studies.ingest.result import Ingested
@@ -22,6 +24,7 @@ from leadstats.studies.inputs import open_source, read_network
 from leadstats.studies.rank import about
 
 PARQUET = ("", ".parquet", ".parq", ".pq")
+CLEANED_ROWS = 5_000_000  # finding repeats takes memory, which must not grow with a larger file
 
 
 def ingest(
@@ -29,48 +32,68 @@ def ingest(
 ) -> Ingested:
     """Write `source` as Parquet or, if `output` ends in .graphml, as GraphML with its scores.
 
-    Parquet has the columns follower, leader and perhaps weight. It is streamed in constant memory,
-    so self-follows and repeats stay; every command drops them as it reads, and gives the same
-    result as for `source`. The other keywords are the command line's reading options.
+    Parquet has the columns follower, leader and perhaps weight. Self-follows and repeats are
+    dropped, except past 5 million rows, where it is only streamed; a `Network` is clean at any
+    size. The other keywords are the command line's reading options.
     """
     path = check_writable(output, [source] if isinstance(source, str | Path) else [])
     suffix = path.suffix.lower()
-    if suffix not in (*PARQUET, ".graphml"):
+    if suffix not in (*PARQUET, ".graphml") or path.name == "-":
         raise InputError(f"Cannot write {path}: its name must end in .parquet or .graphml.")
     if isinstance(source, str | Path) and Path(source).resolve() in path.resolve().parents:
         raise InputError(f"Cannot write {path} inside {source}, where it would be read as a part.")
     with use_threads(threads):
         if suffix == ".graphml":
             return _to_graphml(read_network(source, **reading), path)
-        if isinstance(source, Network):
-            return _to_parquet(_links_of(read_network(source, **reading)), path)
-        links = source if isinstance(source, Histogram) else open_source(source, reading)
+        if isinstance(source, Network | Histogram):
+            network = read_network(source, **reading)
+            written = write_links(_links_of(network), path)
+            return _result(network.origin, path, written, *about.describe(network))
+        links = open_source(source, reading)
         if isinstance(links, Histogram):
             raise InputError(f"{links.origin.name} holds counts, and ingest needs links.")
         return _to_parquet(links, path)
 
 
 def _to_parquet(links: Links, path: Path) -> Ingested:
-    written = write_links(links, path)
-    columns = ["follower", "leader", *["weight"] * links.weighted]
-    ids = "text" if is_text(written.ids) else "integers"
+    """Stream the rows out. If they are few enough to hold, write them again without repeats."""
+    with replacing(path, links.origin.paths) as scratch:
+        written = write_links(links, scratch)
+        if written.rows > CLEANED_ROWS:
+            return _result(links.origin, path, written, _streamed_notes(links, written), [])
+        network = build(links)
+        if network.links < written.rows:
+            written = write_links(_links_of(network), scratch)
+        return _result(links.origin, path, written, *about.describe(network))
+
+
+def _result(
+    origin: Origin, path: Path, written: Written, notes: list[str], warnings: list[str]
+) -> Ingested:
+    ids = "text" if is_text(written.schema.types[0]) else "integers"
     findings = [
-        f"Wrote {counted(written.rows, 'row')} to {path}, in the columns {listed(columns)}. "
-        f"The ids are {ids}.",
-        "Any self-follows and repeats are still there: every command drops and counts them.",
-        *_footer_findings(links, written),
+        f"Wrote {counted(written.rows, 'row')} to {path}, in the columns "
+        f"{listed(written.schema.names)}. The ids are {ids}.",
+        *_footer_findings(written),
     ]
-    dropped = [f"Dropped {counted(written.incomplete, 'incomplete row')}."] * (
-        written.incomplete > 0
-    )
-    notes = [*about.how_read(links.origin.reading, links.mutual), *dropped, *links.origin.notes]
-    warnings = ["The names were too many to keep. Give --names again."] * (written.names is None)
-    return Ingested(path, "parquet", written.rows, links.origin, findings, notes, warnings)
+    if written.names is None:
+        warnings.append("The names were too many to keep. Give --names again.")
+    return Ingested(path, "parquet", written.rows, origin, findings, notes, warnings)
 
 
-def _footer_findings(links: Links, written: Written) -> list[str]:
+def _streamed_notes(links: Links, written: Written) -> list[str]:
+    dropped = f"Dropped {counted(written.incomplete, 'incomplete row')}."
+    return [
+        *about.how_read(links.origin.reading, links.mutual),
+        *[dropped] * (written.incomplete > 0),
+        f"Past {CLEANED_ROWS:,} rows a file is streamed, so any self-follows and repeats are still "
+        "there. Every command drops and counts them.",
+        *links.origin.notes,
+    ]
+
+
+def _footer_findings(written: Written) -> list[str]:
     kept = [
-        *["that links are mutual (the rows are not doubled)"] * links.mutual,
         *[f"{counted(written.unlinked, 'user')} with no links"] * (written.unlinked > 0),
         *[counted(written.names or 0, "name")] * bool(written.names),
     ]
