@@ -70,6 +70,11 @@ def cells(table: Table, column: int) -> list[str]:
     return [str(value) for value in values if value is not None and value not in MISSING]
 
 
+def is_numeric(table: Table, column: int) -> bool:
+    found = cells(table, column)
+    return 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in found) > len(found)
+
+
 def counts_rows(table: Table, column: int) -> bool:
     """Whether a column runs 0, 1, 2... or 1, 2, 3..."""
     found = cells(table, column)
@@ -168,13 +173,27 @@ def _first_two(table: Table, weight: int | None) -> tuple[int, int]:
     users = sorted(i for i in named(table, Meaning.USER) if i in likely)
     if len(users) == 2 and words(table.label(users[0]))[-1] == words(table.label(users[1]))[-1]:
         return users[0], users[1]
-    if len(likely) > 2 and counts_rows(table, likely[0]) and _row_numbers(table, *likely[:3]):
-        likely = likely[1:]
+    if len(likely) > 2:
+        likely = [i for i in likely if i not in likely[:2] or not _is_filler(table, i, likely[:3])]
+    if len(likely) > 2:
+        holds_no_users = _row_numbers if counts_rows(table, likely[0]) else _stands_apart
+        likely = likely[1:] if holds_no_users(table, *likely[:3]) else likely
     if len(likely) < 2:
         raise InputError(
             f"{table.name}: cannot find two columns of users. {table.describe()} {CHOOSE}"
         )
     return likely[0], likely[1]
+
+
+def _is_filler(table: Table, column: int, three: list[int]) -> bool:
+    """Whether one of three columns only repeats a word, as in "ana -> bo" or DIMACS's "e 1 2"."""
+    found = set(cells(table, column))
+    if len(found) != 1 or NUMBER.fullmatch(word := found.pop()):
+        return False
+    rows = zip(*(cells(table, i) for i in three if i != column), strict=False)
+    ends = [row for row in rows if row[0] != row[1]]
+    shared = {first for first, _ in ends} & {second for _, second in ends}
+    return bool(shared or re.fullmatch(r"\W+|follows", word))
 
 
 def _row_numbers(table: Table, first: int, second: int, third: int) -> bool:
@@ -185,8 +204,21 @@ def _row_numbers(table: Table, first: int, second: int, third: int) -> bool:
     weights = len(set(last)) == 1 or not all(cell.isdigit() for cell in last)
     if weights or len(middle) < 5 or (len(middle) > 20 and not set(middle) & set(last)):
         return False
-    raise InputError(
-        f"{table.name}: column {first + 1} counts up by one, so it may hold row numbers or users. "
-        f"Say which: --follower {second + 1} --leader {third + 1}, or --follower {first + 1} "
-        f"--leader {second + 1}."
+    raise _which(table, first, second, third, "counts up by one, so it may hold row numbers")
+
+
+def _stands_apart(table: Table, first: int, second: int, third: int) -> bool:
+    """Whether the next two columns share their ids and the first has none, as a time would not."""
+    own, middle, last = (set(cells(table, i)) for i in (first, second, third))
+    if own & (middle | last) or len(middle & last) < max(5, len(middle) / 2, len(last) / 2):
+        return False
+    if is_numeric(table, first) and not is_numeric(table, second):
+        return True
+    raise _which(table, first, second, third, "is unlike the next two, so it may hold other data")
+
+
+def _which(table: Table, first: int, second: int, third: int, doubt: str) -> InputError:
+    return InputError(
+        f"{table.name}: column {first + 1} {doubt} or users. Say which: --follower {second + 1} "
+        f"--leader {third + 1}, or --follower {first + 1} --leader {second + 1}."
     )

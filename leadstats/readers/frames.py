@@ -20,6 +20,7 @@ from leadstats.readers.table import (
     contiguous,
     row_place,
 )
+from leadstats.readers.vocabulary import Meaning, meaning
 from leadstats.runtime.threads import spans
 
 
@@ -47,9 +48,16 @@ def arrow_table(name: str, data: pa.Table, *, headed: bool = True) -> Table:
     )
 
 
-def open_frame(thing: Any) -> Table:
-    """A polars, pandas or Arrow table or column, a NumPy array, or a list of rows or values."""
+def open_frame(thing: Any, *, keyed: bool = False) -> Table:
+    """A polars, pandas or Arrow table or column, a NumPy array, or a list of rows or values.
+
+    Where two columns are wanted (`keyed`), a pandas column brings its index.
+    """
     libraries = library_of(thing)
+    if "pandas" in libraries and hasattr(thing, "reset_index"):
+        thing = _with_index(thing, keyed)
+    if "networkx" in libraries and type(thing).__name__.endswith("DegreeView"):
+        thing = [degree for _, degree in thing]
     if "polars" in libraries and hasattr(thing, "collect"):
         thing = thing.collect()
     if hasattr(thing, "to_frame") and getattr(thing, "ndim", 1) == 1:
@@ -62,6 +70,8 @@ def open_frame(thing: Any) -> Table:
         return _of_columns(columns, None if names == list(range(len(names))) else names)
     if isinstance(thing, dict) and _is_columns(thing):
         return _of_columns(list(thing.values()), list(thing))
+    if isinstance(thing, dict) and all(map(np.isscalar, thing.values())):
+        return _of_columns([list(thing), list(thing.values())], ["id", "value"])
     if isinstance(thing, pa.Array | pa.ChunkedArray):
         return _of_columns([thing])
     if hasattr(thing, "__arrow_c_stream__"):
@@ -74,6 +84,22 @@ def open_frame(thing: Any) -> Table:
         f"Cannot read a {type(thing).__name__}. Give a path, a table, a graph, a sparse matrix, "
         "or an array with a row for each link."
     )
+
+
+def _with_index(thing: Any, keyed: bool) -> Any:
+    """A pandas table or column, with its index among the columns if that holds data."""
+    name = str(thing.index.name)
+    if thing.index.nlevels > 1:
+        wanted = any(thing.index.names)
+    elif thing.ndim == 2:
+        alone = keyed or len(thing.columns) == 1
+        wanted = meaning(name) not in (None, Meaning.ROW, Meaning.EXTRA) or (name == "id" and alone)
+        wanted = wanted and name not in thing.columns
+    elif name == "followers" or meaning(name) in (Meaning.VALUE, Meaning.COUNT):
+        return thing.rename_axis("value").reset_index(name="count")  # from value_counts()
+    else:
+        wanted = keyed
+    return thing.reset_index(allow_duplicates=True) if wanted else thing
 
 
 def _is_columns(thing: dict[Any, Any]) -> bool:
@@ -98,12 +124,16 @@ def _of_array(array: np.ndarray[Any, Any]) -> Table:
 def _of_rows(rows: Sequence[Any]) -> Table:
     if rows and all(isinstance(row, dict) for row in rows):
         return _of_columns([[row.get(key) for row in rows] for key in rows[0]], list(rows[0]))
-    if not any(isinstance(row, list | tuple | np.ndarray) for row in rows):
+    if not any(isinstance(row, list | tuple) or np.ndim(row) for row in rows[:HEAD_ROWS]):
         return _of_columns([list(rows)])
     try:
-        return _of_columns([list(column) for column in zip(*rows, strict=True)])
+        columns = [list(column) for column in zip(*rows, strict=True)]
     except (TypeError, ValueError) as error:
         raise InputError("The rows of the list differ in length. Give a pair a link.") from error
+    names = getattr(rows[0], "_fields", None)
+    if len(rows) == 2 and len(columns) > 3 and not names:  # all the followers, then the leaders
+        return _of_columns(rows)
+    return _of_columns(columns, names)
 
 
 def _of_columns(columns: Sequence[Any], names: Sequence[object] | None = None) -> Table:

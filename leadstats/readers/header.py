@@ -1,7 +1,7 @@
 """Where a table's data starts, and what its columns are called, from its first rows as text.
 
-A row is the header if it holds known names that no user shares, or words above columns of numbers.
-Any other row of the table's shape is data: taking a link for a header would lose it unseen.
+A row is the header if it holds known names that no user shares, words above columns of numbers, or
+the only words that never come again. Any other row of the table's shape is data.
 """
 
 import re
@@ -12,13 +12,15 @@ from functools import cached_property
 from itertools import takewhile
 
 from leadstats.readers.cells import MISSING, NUMBER
-from leadstats.readers.table import fold
+from leadstats.readers.table import fold, shortlist
 from leadstats.readers.vocabulary import ARROWS, SIDES, Meaning, meaning, words
 
 Row = Sequence[str]
 
 TITLE_ROWS = 30  # how far down a header is looked for
+TELLING_ROWS = 20  # fewer rows show a pattern by chance
 SAMPLE_ROWS, SAMPLE_COLUMNS = 200, 64
+GENERATED = re.compile(r"(?i)(v|x|f|_c|var|col|column|field|\w+_id)[ _.]?\d\d?")
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Heading:
     names: tuple[str, ...] | None
     titles: int  # rows above the header or, without one, above the data
     width: int
+    notes: tuple[str, ...] = ()
 
     @property
     def first_row(self) -> int:
@@ -54,6 +57,12 @@ def find_heading(rows: Sequence[Row], wanted: Collection[str] = ()) -> Heading:
     at = sample.named_header()
     if at is None:
         at = sample.header_above_numbers()
+    if at is None and sample.starts_with_lone_words():
+        note = (
+            f"The row {shortlist(rows[0])} was taken for the header. If it is data, put a header "
+            "above it."
+        )
+        return Heading(tuple(rows[0]), 0, len(rows[0]), (note,))
     titles = sample.titles() if at is None else at
     below = rows[titles + (at is not None) :]
     width = max(map(filled_width, below), default=0)
@@ -107,7 +116,7 @@ class _Sample:
 
     def named_header(self) -> int | None:
         """The row with the most known names, among the titles or just below them."""
-        if self._pandas_default(self.rows[0]):
+        if self._pandas_default(self.rows[0]) or self._generated(self.rows[0]):
             return 0
         top = self.rows[: len(list(takewhile(self.may_be_title, self.rows[:TITLE_ROWS]))) + 1]
         scores = [self._naming(row) for row in top]
@@ -122,6 +131,14 @@ class _Sample:
             return None
         longest = max(map(len, self.body))
         return len(top) - 1 if self.full(top[-1]) and filled_width(top[-1]) <= longest else None
+
+    def starts_with_lone_words(self) -> bool:
+        """Whether the first row is the only one of many whose words never come again."""
+        first = self.rows[0]
+        if len(self.rows) <= TELLING_ROWS or self.numeric or re.search(r"\d", "".join(first)):
+            return False
+        lone = [row for row in self.rows if all(self.shapes[_shape(cell)] == 1 for cell in row)]
+        return lone == [first] and all(first) and len(first) == self.width > 1
 
     def titles(self) -> int:
         """How many rows of prose lie above data that has no header."""
@@ -148,9 +165,17 @@ class _Sample:
         counting = names == [str(i) for i in range(len(names))]
         return counting and (0 not in self.numeric if row[0] else _numbered(self.rows[1:]))
 
+    def _generated(self, row: Row) -> bool:
+        """Whether a row is V1, V2... or the like, which programs make up for want of names."""
+        names = list(filter(None, row))
+        made_up = len(names) > 1 and all(map(GENERATED.fullmatch, names))
+        return made_up and self.shapes[_shape(names[0])] == 1 and len(self.rows) > 1
+
     def _naming(self, row: Row) -> int:
         """How many of a row's cells are names of columns; 0 unless that makes it a header."""
         cells = [cell for cell in row[:SAMPLE_COLUMNS] if cell]
+        if cells[1:] and cells[-1] == "0":  # what pandas calls a column of group sizes
+            cells.pop()
         if not self.full(row) or any(map(is_number, cells)):
             return 0
         asked = sum(fold(cell) in self.wanted for cell in cells)

@@ -1,5 +1,6 @@
 """Histograms and samples: knowing them from links, and reading them."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -10,14 +11,13 @@ from leadstats.errors import InputError
 from leadstats.network.histogram import Histogram
 from leadstats.network.origin import Origin
 from leadstats.readers import limits
-from leadstats.readers.cells import NUMBER, first_true, is_text, numbers
-from leadstats.readers.direction import cells, counts_rows, named
-from leadstats.readers.table import Place, Table, quote
+from leadstats.readers.cells import first_true, is_text, numbers
+from leadstats.readers.direction import cells, counts_rows, is_numeric, named
+from leadstats.readers.header import TELLING_ROWS
+from leadstats.readers.table import HEAD_ROWS, Place, Table, quote
 from leadstats.readers.vocabulary import ARROWS, SIDES, Meaning, meaning, words
 from leadstats.runtime.arrays import Floats, Ints
 from leadstats.runtime.options import InputKind
-
-TELLING_ROWS = 20  # fewer rows have the shape of a histogram by chance
 
 
 def kind_of(table: Table) -> InputKind:
@@ -26,25 +26,26 @@ def kind_of(table: Table) -> InputKind:
         return "links"
     columns = _data_columns(table)
     meanings = [meaning(table.header[i]) if table.header else None for i in columns]
-    if len(columns) == 1 and _numeric(table, columns[0]):
+    if len(columns) == 1 and is_numeric(table, columns[0]):
         one_end = meanings[0] in SIDES + ARROWS and not table.label(columns[0]).endswith("s")
         return "links" if one_end else "values"
-    ends = [one for one in meanings if one in SIDES + ARROWS]
-    if len(ends) > 1 or len(columns) < 2:
+    if len(columns) < 2:
         return "links"
-    if _named_pair(table):
+    ends = [one for one in meanings if one in SIDES + ARROWS]
+    if len(ends) < 2 and _named_pair(table):
         return "histogram"
-    if len(columns) == 2 and _counts_of_users(table, *columns):
+    if _counts_of_users(table, columns):
         raise InputError(
             f"{table.name} seems to hold a count for each user, not links. {table.describe()} "
-            "Say which: --input values, or --input links."
+            "Say which: --input values, --input histogram, or --input links."
         )
     if Meaning.VALUE in meanings and set(meanings) <= {Meaning.VALUE, Meaning.EXTRA}:
-        return "links" if all(len(table.label(i)) == 1 for i in columns) else "values"
-    if not ends and _shaped_like_histogram(table, *columns[:2]):
+        letters = all(re.fullmatch(r"\D\d*", table.label(i)) for i in columns)  # x, y or X1, X2
+        return "links" if letters else "values"
+    if len(ends) < 2 and _shaped_pair(table, columns):
         raise InputError(
-            f"{table.name} looks like a histogram, not links: its first column rises strictly, and "
-            "its second falls from large counts to small ones. Say which: --input histogram, or "
+            f"{table.name} looks like a histogram, not links: as one column rises strictly, the "
+            "other falls from large counts to small ones. Say which: --input histogram, or "
             "--input links."
         )
     return "links"
@@ -70,8 +71,11 @@ def read_histogram(table: Table, name: str, kind: InputKind) -> Histogram:
         problem = f"counts more than {limits.COUNT:,} values" if totals.any() else "has no values"
         raise InputError(f"{table.name} {problem}.")
     notes = (f"Left out {missing:,} missing value{'s' * (missing > 1)}.",) * (missing > 0)
-    if kind == "values":
-        notes = (f"Column {quote(table.label(columns[0]))} was read as one value a row.", *notes)
+    first = f"Column {quote(table.label(columns[0]))} was read as"
+    if kind == "values" and (table.header or table.width > 1):
+        notes = (f"{first} one value a row.", *notes)
+    elif columns[0] > columns[-1]:
+        notes = (f"{first} the values, and {quote(table.label(columns[1]))} as counts.", *notes)
     origin = Origin(name, table.paths, notes=table.notes + notes)
     return Histogram(_ints(distinct[totals > 0]), _ints(totals[totals > 0]), origin)
 
@@ -90,28 +94,24 @@ def _tally(values: Floats, counts: Floats) -> tuple[Floats, Floats]:
 
 def _whole(column: pa.Array, place: Place, what: str) -> Floats:
     values = numbers(column, place, what, whole=True)
-    row = first_true((values > np.floor(values)) | (values >= limits.COUNT))
-    if row is None and is_text(column.type):  # 1.000 among 12 and 999 is a thousand, or is it?
-        dotted = pc.match_substring_regex(column, r"^[1-9][0-9]{0,2}\.000$")
-        if dotted.true_count and pc.match_substring(column, ".").false_count:
-            row = first_true(dotted)
-    if row is not None:
-        raise InputError(
-            f"{place(row)}: the {what} {quote(column[row])} must be a whole number below 2^53, "
-            "with no point between its thousands."
-        )
+    faults = [
+        (values > np.floor(values), "is fractional: it must be a whole number"),
+        (values >= limits.COUNT, "must be below 2^53"),
+    ]
+    # 1.000 among 12 and 999 is a thousand, or is it?
+    if is_text(column.type) and len(pc.match_substring(column, ".").drop_null().unique()) > 1:
+        dotted = pc.match_substring_regex(column, r"^[1-9][0-9]{0,2}\.[0-9]{3}$")
+        faults.insert(0, (dotted, "must be a whole number, with no point between its thousands"))
+    for rows, fault in faults:
+        if (row := first_true(rows)) is not None:
+            raise InputError(f"{place(row)}: the {what} {quote(column[row])} {fault}.")
     return values
-
-
-def _numeric(table: Table, column: int) -> bool:
-    found = cells(table, column)
-    return bool(found) and 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in found) > len(found)
 
 
 def _data_columns(table: Table) -> list[int]:
     """Every column but empty ones and those of row numbers."""
-    if table.width == 2 and not table.header:
-        return [0, 1]
+    if table.width == 2 and (not table.header or named(table, Meaning.COUNT)):
+        return [0, 1]  # beside counts, 1, 2, 3... may be the values
     rows = [
         i
         for i in named(table, Meaning.ROW)
@@ -121,22 +121,39 @@ def _data_columns(table: Table) -> list[int]:
     return [i for i in range(table.width) if i not in rows and i not in empty]
 
 
+def _holds_users(table: Table, column: int) -> bool:
+    """Whether a column is named for one user, as "node" and "leader" are and "followers" is not."""
+    name = table.header[column] if table.header else "?"
+    if meaning(name) in SIDES + ARROWS:
+        return "id" in words(name) or not name.lower().endswith(("s", "ed", "ing"))
+    return meaning(name) in (Meaning.USER, Meaning.ROW)
+
+
+def _distinct(table: Table, column: int) -> bool:
+    found = cells(table, column)
+    return len(set(found)) == len(found)
+
+
 def _named_values(table: Table) -> list[int]:
-    sides = [i for side in SIDES for i in named(table, side) if _numeric(table, i)]
-    return [i for i in named(table, Meaning.VALUE) + sides if "id" not in words(table.label(i))]
+    sides = [i for side in SIDES for i in named(table, side) if not _holds_users(table, i)]
+    values = [i for i in named(table, Meaning.VALUE) if "id" not in words(table.label(i))]
+    return values + [i for i in sides if is_numeric(table, i)]
 
 
 def _named_pair(table: Table) -> list[int]:
     """The value and count columns, if their names say so."""
     values, counts = _named_values(table), named(table, Meaning.COUNT)
-    users = named(table, Meaning.USER)
+    columns = _data_columns(table)
+    if len(columns) > 2:  # in "x,y,n", ids come again where a histogram's values would not
+        values = [i for i in values if _distinct(table, i)]
+    users = any(_holds_users(table, i) for i in columns)
     return [values[0], counts[0]] if values and counts and not users else []
 
 
 def _pair(table: Table) -> list[int]:
     if pair := _named_pair(table):
         return pair
-    columns = [i for i in _data_columns(table) if _numeric(table, i)]
+    columns = [i for i in _data_columns(table) if is_numeric(table, i)]
     if len(columns) > 2 and not table.header and counts_rows(table, columns[0]):
         second = [float(cell) for cell in cells(table, columns[1]) if cell.isdigit()]
         if all(a < b for a, b in pairwise(second)):  # values rise, where counts would not
@@ -147,13 +164,13 @@ def _pair(table: Table) -> list[int]:
             f"{table.describe()} For one value a row, use --input values."
         )
     counts = [i for i in named(table, Meaning.COUNT) if i in columns]
-    count = counts[0] if len(counts) == 1 else columns[1]
-    return [next(i for i in columns if i != count), count]
+    if len(counts) == 1:
+        return [next(i for i in columns if i not in counts), *counts]
+    return _shaped_pair(table, columns) or columns[:2]
 
 
 def _value_column(table: Table) -> int:
-    users = named(table, Meaning.USER) + named(table, Meaning.ROW)
-    numeric = [i for i in range(table.width) if i not in users and _numeric(table, i)]
+    numeric = [i for i in range(table.width) if not _holds_users(table, i) and is_numeric(table, i)]
     unnumbered = [i for i in numeric if not counts_rows(table, i)]
     for found in ([0] * (table.width == 1), numeric, unnumbered, _named_values(table)):
         if len(found) == 1 and not _named_pair(table):
@@ -164,25 +181,47 @@ def _value_column(table: Table) -> int:
     )
 
 
-def _counts_of_users(table: Table, user: int, count: int) -> bool:
-    """Whether the table is like "user,degree" or "user,followers", each user on one row."""
-    if not table.header or not _numeric(table, count):
+def _counts_of_users(table: Table, columns: list[int]) -> bool:
+    """Whether the table is like "user,degree" or "id,followers,following", a row for each user."""
+    keyed = [i for i in range(table.width) if i in columns or table.label(i).lower() == "id"]
+    users = [i for i in keyed if _holds_users(table, i)]
+    others = [i for i in columns if i not in users]
+    counts = {table.label(i).lower(): i for i in others if is_numeric(table, i)}
+    if len(users) != 1 or not counts:
         return False
-    name, users = table.header[count], cells(table, user)
-    if meaning(name) in (Meaning.VALUE, Meaning.COUNT):
-        return meaning(table.header[user]) in (Meaning.USER, Meaning.ROW)
-    plural = words(name) in (["followers"], ["following"], ["friends"], ["fans"])
-    return plural and len(set(users)) == len(users) >= TELLING_ROWS
+    if len(others) == 1 and meaning(table.label(others[0])) in (Meaning.VALUE, Meaning.COUNT):
+        return True
+    alone = len(others) == 1 and meaning(table.label(users[0])) is not Meaning.FOLLOWER
+    plurals = counts.keys() & {"followers", "fans", *["following", "friends"] * alone}
+    if not plurals or len(table.head[0]) < TELLING_ROWS or not _distinct(table, users[0]):
+        return False
+    # The first rows of a long list of links may all differ too, but there both columns are ids.
+    ids, found = (_typical(table, i) for i in (users[0], counts[min(plurals)]))
+    return len(table.head[0]) < HEAD_ROWS or 4 * found < ids
 
 
-def _shaped_like_histogram(table: Table, first: int, second: int) -> bool:
+def _typical(table: Table, column: int) -> float:
+    """The median of a column's first cells, where text is larger than any number."""
+    sizes = [float(cell) if cell.isdecimal() else np.inf for cell in cells(table, column)]
+    return float(np.median(sizes or [0]))
+
+
+def _shaped_pair(table: Table, columns: list[int]) -> list[int]:
+    """The value and count columns, if their numbers say so. `uniq -c` puts the counts first."""
+    orders = columns[:2], columns[1::-1]
+    return next((pair for pair in orders if _shaped_like_histogram(table, *pair)), [])
+
+
+def _shaped_like_histogram(table: Table, value: int, count: int) -> bool:
     try:
-        values, counts = (numbers(table.head[i], str, "count", whole=True) for i in (first, second))
+        values, counts = (numbers(table.head[i], str, "count", whole=True) for i in (value, count))
     except InputError:
         return False
+    if np.all(np.diff(values) < 0):
+        values, counts = values[::-1], counts[::-1]
     if len(values) < TELLING_ROWS or not np.all(np.diff(values) > 0):
         return False
     quarter = len(counts) // 4
     early, late = counts[:quarter], counts[-quarter:]
-    # Ids in the second column would be as large late as early.
+    # Ids would be as large late as early.
     return bool(early.max() >= 10 and early.mean() >= 4 * late.mean() > 0)

@@ -1,5 +1,6 @@
 """A table's rows as links."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,8 +14,12 @@ from leadstats.network.origin import Origin, Reading
 from leadstats.readers.cells import NUMBER, first_true, numbers
 from leadstats.readers.direction import cells, find_ends
 from leadstats.readers.ids import Convert, IdRules
+from leadstats.readers.ids.kinds import Kind
 from leadstats.readers.table import HEAD_ROWS, Rows, RowsPart, Table, fold, quote
 from leadstats.runtime.options import ReadOptions
+
+# Half of "(1, 2)" or of "1: 2", or a list in one cell.
+NOT_ONE_ID = re.compile(r"\([^)]*|.*\d:|\[.*,.*\]|([^,;|]+[,;|]){2}.+")
 
 
 def table_links(table: Table, name: str, options: ReadOptions) -> Links:
@@ -25,7 +30,8 @@ def table_links(table: Table, name: str, options: ReadOptions) -> Links:
             f"{table.name} has one column, and a link needs two, separated by a comma, tab, "
             "semicolon, pipe or blanks. For one number a row, use --input values."
         )
-    if options.get("follower") is None and options.get("leader") is None:
+    unaided = options.get("follower") is None and options.get("leader") is None
+    if unaided:
         _refuse_other_shapes(table)
     chosen = options.get("weight")
     weight = None if chosen is None else table.find(chosen, "--weight")
@@ -34,6 +40,8 @@ def table_links(table: Table, name: str, options: ReadOptions) -> Links:
     if weight in columns:
         raise InputError(f"{table.name}: --weight {quote(chosen)} is one of the two id columns.")
     rules = IdRules.of(table, columns)
+    if unaided and rules.kind is Kind.TEXT:
+        _refuse_other_cells(table, columns)
 
     def parts() -> Iterator[Part]:
         convert = rules.fixed()
@@ -58,6 +66,7 @@ def _refuse_other_shapes(table: Table) -> None:
         square = sum(cell in ("0", "0.0", "1", "1.0") for cell in body) > 0.8 * len(body) > 0
     for found, what in [
         (square, "looks like an adjacency matrix"),
+        (size == 1 and table.width > 9 and not table.header, "is one long row"),
         (table.ragged, "looks like adjacency lists, with rows of many lengths"),
         (table.bipartite, "is bipartite, so one number stands for different things"),
     ]:
@@ -65,6 +74,19 @@ def _refuse_other_shapes(table: Table) -> None:
             raise InputError(
                 f"{table.name} {what}. Save it with a row for each link or, if it has that "
                 "already, say --follower 1 --leader 2."
+            )
+
+
+def _refuse_other_cells(table: Table, columns: list[int]) -> None:
+    """Refuse ids that would be taken with the punctuation around them, or many to a cell."""
+    first, second = (cells(table, i) for i in sorted(columns))
+    for one, other in [(first, second), (second, first)]:
+        odd = [cell for cell in one if NOT_ONE_ID.fullmatch(cell[:500])]
+        if 2 * len(odd) > len(one) and not any(map(NOT_ONE_ID.fullmatch, other[:50])):
+            raise InputError(
+                f"{table.name}: cells such as {quote(odd[0])} do not look like one id each. Save "
+                "a row for each link, with the two bare ids. If these are the ids, choose their "
+                "columns with --follower and --leader."
             )
 
 
@@ -87,7 +109,13 @@ def _unused_weights(table: Table, weight: int | None) -> tuple[str, ...]:
 def _typed_undirected(table: Table) -> bool:
     """Whether a column Type says Undirected, as in Gephi's tables of edges."""
     columns = [i for i, name in enumerate(table.header or ()) if fold(name) == "type"]
-    return bool(columns) and set(map(fold, cells(table, columns[0]))) == {"undirected"}
+    types = set(map(fold, cells(table, columns[0]))) if columns else set()
+    if types == {"directed", "undirected"}:
+        raise InputError(
+            f"{table.name} has both directed and undirected links. Give each undirected one a row "
+            "each way, or read them all as undirected with --mutual."
+        )
+    return types == {"undirected"}
 
 
 def _batch(part: RowsPart, convert: Convert) -> Batch:

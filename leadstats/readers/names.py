@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from leadstats.errors import InputError
 from leadstats.network.links import IdsWidened
-from leadstats.readers.direction import counts_rows, named
+from leadstats.readers.direction import counts_rows, is_numeric, named
 from leadstats.readers.ids import Convert, IdRules
 from leadstats.readers.table import Rows, Table, fold
 from leadstats.readers.vocabulary import Meaning, words
@@ -49,6 +49,9 @@ def _columns(table: Table) -> tuple[int, int]:
         free.remove(0)
     ids = [i for i in free if {"id", "uid", "userid", "did"} & {*words(header[i])}]
     handles = [i for wanted in HANDLES for i in free if fold(header[i]) == wanted]
+    worded = [i for i in free if not is_numeric(table, i)]
+    if not handles and len(worded) == 1 and worded != ids:
+        handles = worded
     users = [i for i in named(table, Meaning.USER) if i not in handles]
     user = (ids or users or [i for i in free if i not in handles] or free)[0]
     return user, next(i for i in handles + free if i != user)

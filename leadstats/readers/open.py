@@ -39,7 +39,7 @@ def open_input(source: Any, options: ReadOptions) -> Links | Histogram:
 def open_table(source: Any, *, encoding: str | None = None, wanted: Collection[str] = ()) -> Table:
     """A path or an in-memory table. `wanted` are column names that mark a row as the header."""
     if not _is_path(source):
-        return open_frame(source)
+        return open_frame(source, keyed=True)
     _check_encoding(encoding)
     return _table(source, find_sources(source), encoding, wanted)
 
@@ -74,7 +74,8 @@ def _open_object(thing: Any, options: ReadOptions) -> Links | Histogram:
         name = getattr(thing, "name", None)
         name = name if isinstance(name, str) and name else "graph"
         return graph_links(graph, "the graph", name, options)
-    return _interpret(open_frame(thing), "table", options)
+    table = open_frame(thing, keyed=options.get("input") == "histogram")
+    return _interpret(table, "table", options)
 
 
 def _open_files(location: Any, options: ReadOptions) -> Links | Histogram:

@@ -23,23 +23,37 @@ ARROWS = (Meaning.SOURCE, Meaning.TARGET)
 
 WORDS = {
     Meaning.FOLLOWER: "follower followers followedby fan fans subscriber subscribers truster "
-    "trustor voter retweeter retweetedby",
+    "trustor voter retweeter retweetedby citing importer mentee",
     Meaning.LEADER: "leader leaders followee followees followed influencer idol trustee trusted "
-    "retweeted",
+    "retweeted cited imported mentor",
     Meaning.FOLLOWING: "following followings follows follow",
     Meaning.SOURCE: "source sources src from ego sender origin start",
     Meaning.TARGET: "target targets tgt dst dest destination to alter receiver recipient end "
     "friend friends",
     Meaning.ROW: "index idx row rownumber rownum rowid no nr unnamed indexlevel edge link",
     Meaning.VALUE: "value values degree degrees deg indegree outdegree k kin kout x size",
-    Meaning.COUNT: "count counts frequency freq n nk num number occurrences users nodes total",
+    Meaning.COUNT: "count counts frequency freq len n nk num number occurrences total users nodes "
+    "accounts people",
     Meaning.EXTRA: "weight weights date time timestamp datetime created createdat since year type "
     "kind label sign rating ratings score stars item movie product text note notes comment",
 }
 MEANINGS = {word: meaning for meaning, words in WORDS.items() for word in words.split()}
 # Words that say only that a column holds users, as in "follower_screen_name".
 FILLERS = {
-    *("id", "ids", "uid", "did", "str", "the", "name", "screen", "screenname", "handle", "login"),
+    *(
+        "id",
+        "ids",
+        "uid",
+        "did",
+        "str",
+        "the",
+        "is",
+        "name",
+        "screen",
+        "screenname",
+        "handle",
+        "login",
+    ),
     *(
         "user",
         "userid",

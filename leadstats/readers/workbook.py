@@ -33,7 +33,7 @@ def open_workbook(source: Source, wanted: Collection[str]) -> Table:
     best = max(filled, key=lambda name: (_telling(filled[name], wanted), filled[name].rows))
     if others := [name for name in filled if name != best]:
         note = f"Read the sheet {quote(best)}. For another: {source.name}/{others[0]}"
-        return replace(filled[best], notes=(note,))
+        return replace(filled[best], notes=(note, *filled[best].notes))
     return filled[best]
 
 
@@ -64,7 +64,7 @@ def _sheet(book: Any, sheet: str, name: str, wanted: Collection[str]) -> Table:
     def parts(chosen: Collection[int]) -> list[Any]:
         return [lambda: Rows([data[i] for i in chosen], place)]
 
-    return replace(table, header=heading.names, parts=parts, types=None)
+    return replace(table, header=heading.names, parts=parts, types=None, notes=heading.notes)
 
 
 def _cells(book: Any, sheet: str) -> list[pa.Array]:

@@ -97,3 +97,53 @@ def test_a_counting_first_column_without_a_header(save):
 def test_the_example_row_shows_a_direction(save):
     reading = open_input(save("follower,leader\n,1\n2,2\n3.0,4\n"), {}).origin.reading
     assert (reading.follower, reading.leader) == ("3", "4")
+
+
+NAMES = ["ana", "bo", "cho", "dev", "eve", "fay", "gus"]
+LINKS = [(one, other) for one in NAMES for other in NAMES if one != other]
+
+
+def lines(form, links=LINKS):
+    return "".join(form.format(*link, row=7 * row % 50) + "\n" for row, link in enumerate(links))
+
+
+@pytest.mark.parametrize(
+    "form", ["{} -> {}", "{} follows {}", "{}\tpp\t{}", "e {} {}", "{row},{},{}"]
+)
+def test_a_column_that_holds_no_users_is_passed_over(save, form):
+    assert read(save(lines(form))) == LINKS
+
+
+def test_a_first_column_of_other_numbers_is_ambiguous(save):
+    links = [(NAMES.index(one), NAMES.index(other)) for one, other in LINKS]
+    assert "--follower 2 --leader 3" in refusal(save(lines("1600{row},{},{}", links)))
+
+
+@pytest.mark.parametrize("header", ["V1,V2", "X1,X2", "own_id_1,own_id_2", "wer,wem", "u,v"])
+def test_unknown_names_over_text_ids_are_no_link(save, header):
+    path = save(f"{header}\n{lines('{},{}')}")
+    assert read(path) == LINKS
+
+
+def test_a_doubtful_header_is_pointed_out(save):
+    assert "'wer', 'wem'" in open_input(save("wer,wem\n" + lines("{},{}")), {}).origin.notes[0]
+    for links in ([("wer", "wem"), *LINKS, ("x", "y")], [("ida7", "jo"), *LINKS]):
+        assert read(save(lines("{},{}", links))) == links
+
+
+def test_the_header_of_pandas_group_sizes(save):
+    assert read(save("leader,follower,0\n" + lines("{1},{0},3"))) == LINKS
+
+
+@pytest.mark.parametrize("form", ["({}, {})", "{}1: {}", '{0},"[{1}, {0}]"', "{0},{1};{0};x"])
+def test_cells_that_are_not_one_id_are_refused(save, form):
+    assert "one id each" in refusal(save("user,following\n" * ("0" in form) + lines(form)))
+
+
+def test_directed_and_undirected_rows_together_are_refused(save):
+    assert "--mutual" in refusal(save("Source,Target,Type\n1,2,Directed\n2,3,Undirected\n"))
+
+
+def test_small_weights_are_not_taken_for_the_first_users_leaders(save):
+    links = [(0, leader) for leader in range(1, 1200)]
+    assert read(save(lines("{} {} 1{row}", links))) == links

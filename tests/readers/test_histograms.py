@@ -70,3 +70,37 @@ def test_bad_rows(save, row, words):
     message = refusal(save(f"degree,count\n1,5\n{row}\n"))
     assert "line 3" in message
     assert words in message
+
+
+@pytest.mark.parametrize(
+    "header", ["leader,count", "leader,len", "target,degree", "user,followers,following"]
+)
+def test_counts_of_users_are_neither_links_nor_a_histogram(save, header):
+    rows = [[100 + i, 1 + i % 2, 7][: header.count(",") + 1] for i in range(30)]
+    path = save("\n".join([header, *(",".join(map(str, row)) for row in rows)]))
+    assert "a count for each user" in refusal(path)
+    if header.count(",") == 1:
+        assert read(path, input="values") == {1: 15, 2: 15}
+
+
+@pytest.mark.parametrize("header", ["user,following", "follower,following", "followers,leader"])
+def test_links_whose_first_users_all_differ_are_links(save, header):
+    links = np.random.default_rng(0).permutation(4000).reshape(-1, 2).tolist()
+    path = save(header + "".join(f"\n{a},{b}" for a, b in links))
+    assert read(path) == list(map(tuple, links))
+
+
+@pytest.mark.parametrize("header", ["x,y,n", "retweeter,author,count", "author,retweeted,count"])
+def test_counted_links_are_no_histogram(save, header):
+    assert read(save(f"{header}\n5,6,1\n5,7,2\n8,7,1\n")) == [(5, 6), (5, 7), (8, 7)]
+
+
+@pytest.mark.parametrize(
+    ("header", "form", "step"),
+    [("", "{0} {1}", -1), ("", "  {1} {0}", 1), (",count\n", "{0},{1}", 1),
+     ("degree,0\n", "{0},{1}", 1), ("followers,how many\n", "{0},{1}", 1)],
+)  # fmt: skip
+def test_as_uniq_and_pandas_write_them(save, header, form, step):
+    path = save(header + "\n".join(form.format(*row) for row in [*FALLING.items()][::step]))
+    assert "--input histogram" in refusal(path)
+    assert read(path, input="histogram") == FALLING

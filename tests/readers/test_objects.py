@@ -138,3 +138,36 @@ def test_names(save, text):
         "Cho",
         "3",
     ]
+
+
+FIVE = [(1, 2), (1, 3), (2, 3), (4, 3), (3, 1)]
+
+
+def test_links_in_an_index_in_named_tuples_or_in_two_lists():
+    frame = pd.DataFrame(FIVE, columns=["follower", "leader"])
+    for source in (
+        frame.set_index("follower"),
+        frame.set_axis(["a", "b"], axis=1).set_axis(pd.Index([9, 4, 7, 1, 0], name="id")),
+        frame.groupby(["leader", "follower"]).size(),
+        list(frame[["leader", "follower"]].itertuples(index=False)),
+        tuple(zip(*FIVE, strict=True)),
+        tuple(np.array(FIVE).T),
+    ):
+        assert sorted(read(source)) == sorted(FIVE)
+
+
+def test_counts_as_pandas_networkx_and_counter_give_them():
+    counts = pd.DataFrame(FIVE, columns=["follower", "leader"])["leader"].value_counts()
+    degrees = nx.DiGraph(FIVE).in_degree([1, 2, 3])
+    assert read(counts) == read(counts.value_counts()) == read(degrees) == {1: 2, 3: 1}
+    assert read(dict(degrees), input="values") == {1: 2, 3: 1}
+    assert read(pd.Series({1: 2, 3: 1}), input="histogram") == {1: 2, 3: 1}
+    assert read({1: 2, 3: 1}, input="histogram") == {1: 2, 3: 1}
+
+
+def test_names_from_a_dict_or_with_the_name_first(save):
+    for names in ({3: "cho"}, pd.Series({3: "cho"}), save("cho,3\n")):
+        found = open_input(FIVE, {"names": names}).names
+        assert found.to_pylist() == [{"user": "3", "name": "cho"}]
+    found = open_input(FIVE, {"names": save("c,cho,7\n")}).names
+    assert found.to_pylist() == [{"user": "c", "name": "cho"}]

@@ -52,7 +52,8 @@ def find_layout(name: str, lines: Sequence[str], wanted: Collection[str]) -> Lay
         return Layout(delimiter, None, 0, len(lines), [])
     layout = _below(heading, kept, rows, delimiter, tag_width is not None)
     if heading.names:
-        return replace(layout, first_line=layout.first_line + (layout.first_line in rules))
+        first_line = layout.first_line + (layout.first_line in rules)
+        return replace(layout, first_line=first_line, notes=heading.notes)
     header = _commented_header(lines[: layout.first_line], delimiter, layout.width, wanted)
     notes = [f"Skipped the title {quote(lines[line])}." for line, _ in kept[: heading.titles][:1]]
     layout = replace(layout, header=header, notes=tuple(notes))
