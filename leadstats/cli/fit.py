@@ -53,11 +53,12 @@ def run(args: Namespace) -> None:
     from leadstats.studies.fit import fit
 
     output.prepare(args)
+    unshown = args.format == "csv" and args.out is None  # the CSV has no place for the users
     result = fit(
         *args.inputs,
         xmin=args.xmin,
         top=args.top,
-        rank=not args.no_rank,
+        rank=not (args.no_rank or unshown),
         test="p-value" if args.p_value and not args.test else args.test,
         replicates=args.replicates,
         seed=args.seed,
@@ -66,3 +67,5 @@ def run(args: Namespace) -> None:
         **options.reading(args),
     )
     output.show(result, args)
+    if unshown and not args.no_rank and any(one.network for one in result.networks):
+        output.tell(["For the most influential users as CSV: leadstats rank INPUT --format csv"])

@@ -50,7 +50,8 @@ def _print(result: Result, form: str) -> None:
     elif form == "json":
         sys.stdout.write(as_json(result.to_dict()))
     else:
-        text = as_csv(report.tables) if form == "csv" else as_latex(report)
+        tables = [report.sheet] if report.sheet else report.tables
+        text = as_csv(tables) if form == "csv" else as_latex(report)
         sys.stdout.write("\n".join(map(visible, text.split("\n"))) if watched else text)
     sys.stdout.flush()
     if form in ("csv", "latex"):

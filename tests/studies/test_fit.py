@@ -242,3 +242,16 @@ def test_values_that_are_not_counts_are_refused_by_name(cli, tmp_path, value, wo
 def test_bad_options_are_refused_before_reading(options):
     with pytest.raises(InputError, match=next(iter(options))):
         leadstats.fit("no-such-file.csv", **options)
+
+
+def test_the_csv_is_table_1_with_a_row_for_each_fit(cli, parquet):
+    command = ["fit", parquet, "--replicates", 20, "--format"]
+    rows = pl.read_csv(cli(*command, "csv").out.encode()).to_dicts()
+    fits = cli(*command, "json").json["networks"][0]["fits"]
+    for row, fit in zip(rows, fits, strict=True):
+        keys = ("side", "n", "xmin", "alpha", "ks", "p_value")
+        assert [row[key] for key in keys] == [fit[key] for key in keys]
+        assert (row["network"], [row["alpha_low"], row["alpha_high"]]) == (
+            "follows",
+            fit["alpha_ci"],
+        )

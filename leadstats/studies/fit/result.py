@@ -9,6 +9,7 @@ from leadstats.network.origin import Origin, Published
 from leadstats.report.document import Report
 from leadstats.report.result import Result
 from leadstats.studies.fit import figures, prose, tables
+from leadstats.studies.fit.sheet import sheet
 from leadstats.studies.rank.leaders import Leaders
 from leadstats.tails import concentration
 from leadstats.tails.assessment import Assessment
@@ -161,4 +162,5 @@ class FitResult(Result):
             citations=prose.citations(self),
             inputs=[path for network in self.networks for path in network.origin.paths],
             seed=self.seed,
+            sheet=sheet(self.fits),
         )
