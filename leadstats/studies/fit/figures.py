@@ -35,9 +35,7 @@ def figures(fits: Fits) -> list[Figure]:
     resampled = [fit for fit in fitted if fit.test and fit.test.intervals and not fit.fixed]
     found = []
     if counted:
-        # One network's two sides share a panel. Several networks share a panel for each side.
-        sides = dict.fromkeys(fit.side for fit in counted) if len(counted) > 2 else {}
-        groups = [[fit for fit in counted if fit.side == side] for side in sides] or [counted]
+        groups = _grouped(counted)
         caption = (
             "The share of users with each count, averaged over logarithmic bins, as in Fig. 1 of "
             "Zhou et al. Lines are the fitted power laws. The bars along the axis mark the range "
@@ -46,16 +44,25 @@ def figures(fits: Fits) -> list[Figure]:
         found.append(Figure("density", caption, partial(_densities, groups), (1, len(groups))))
     if fitted:
         caption = "The share of users with at least each count, and the fits to the tail."
+        if any(fit.test and fit.test.alternatives for fit in fitted):
+            caption += " A rival whose best fit is the power law itself has no line of its own."
         found.append(_panel_each("ccdf", caption, fitted, _draw_ccdf))
         caption = (
             "The KS distance and the exponent at each candidate x_min. Filled marks are the "
             "reported fits, and open ones rival minima. A power law's exponent levels off."
         )
-        found.append(Figure("xmin", caption, partial(_curves, fitted), (1, 2)))
+        groups = _grouped(fitted)
+        found.append(Figure("xmin", caption, partial(_curves, groups), (len(groups), 2)))
     if resampled:
         caption = "The fit to each bootstrap resample. The cross is the fit to the data."
         found.append(_panel_each("bootstrap", caption, resampled, _draw_resamples))
     return found
+
+
+def _grouped(fits: Fits) -> list[Fits]:
+    """One network's two sides share a panel. Several networks share a panel for each side."""
+    sides = dict.fromkeys(fit.side for fit in fits) if len(fits) > 2 else {}
+    return [[fit for fit in fits if fit.side == side] for side in sides] or [fits]
 
 
 def draw_density(
@@ -99,7 +106,11 @@ def _densities(groups: Sequence[Fits], axes: Sequence["Axes"]) -> None:
             ylim=(low * (low / high) ** (STRIP * len(group)), high),  # room for the strips
         )
         _plain_ticks(ax.xaxis)
-        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0, handletextpad=0.2)
+        _legend_above(ax)
+
+
+def _legend_above(ax: "Axes") -> None:
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0, handletextpad=0.2)
 
 
 def _panel_each(
@@ -134,7 +145,7 @@ def _draw_ccdf(ax: "Axes", fit: "SideFit") -> None:
             ax.plot(xs[near], fit.tail_share * at_least[near], label=rival.label, **look)
     ax.set(xlabel=f"{QUANTITIES[fit.side]}, $k$", ylabel=r"$P(K \geq k)$", **limits)
     _plain_ticks(ax.xaxis)
-    ax.legend(loc="lower left")
+    ax.legend(loc="best")
 
 
 def _thinned(xs: Floats, ys: Floats) -> Ints:
@@ -143,7 +154,12 @@ def _thinned(xs: Floats, ys: Floats) -> Ints:
     return np.unique(np.floor(500 * path / path[-1]), return_index=True)[1]
 
 
-def _curves(fits: Fits, axes: Sequence["Axes"]) -> None:
+def _curves(groups: Sequence[Fits], axes: Sequence["Axes"]) -> None:
+    for row, group in enumerate(groups):
+        _draw_curves(group, axes[2 * row : 2 * row + 2])
+
+
+def _draw_curves(fits: Fits, axes: Sequence["Axes"]) -> None:
     for series, fit in enumerate(fits):
         (colour, marker), curve = _look(series), fit.curve()
         for ax, key in zip(axes, ("ks", "alpha"), strict=True):
@@ -162,7 +178,7 @@ def _curves(fits: Fits, axes: Sequence["Axes"]) -> None:
     axes[1].set(xscale="log", xlabel=XMIN, ylabel=ALPHA)
     for axis in (axes[0].yaxis, axes[0].xaxis, axes[1].xaxis):
         _plain_ticks(axis)
-    axes[1].legend(handletextpad=0.2, frameon=True, edgecolor="#cccccc")
+    _legend_above(axes[0])
 
 
 def _draw_resamples(ax: "Axes", fit: "SideFit") -> None:
@@ -175,6 +191,8 @@ def _draw_resamples(ax: "Axes", fit: "SideFit") -> None:
         middle = math.sqrt(mode.xmin_ci[0] * mode.xmin_ci[1]), mode.alpha_ci[1]
         ax.annotate(f"{mode.share:.0%}", middle, (0, 8), textcoords="offset points", ha="center")
     ax.set(xscale="log", xlabel=XMIN, ylabel=ALPHA, xmargin=0.08, ymargin=0.12)
+    if spread.xmins.min() == spread.xmins.max() == fit.law.xmin:
+        ax.set_xlim(fit.law.xmin / 1.5, fit.law.xmin * 1.5)
     _plain_ticks(ax.xaxis)
 
 
@@ -185,6 +203,7 @@ def _plain_ticks(axis: "Axis") -> None:
     low, high = axis.get_view_interval()
     if high <= 300 * low and high < 1e5:
         evenly = MaxNLocator(5, integer=high > 1, min_n_ticks=1)
-        axis.set_major_locator(evenly if high < 5 * low else LogLocator(subs=(1, 2, 5)))
+        steps = LogLocator(subs=(1, 3) if high > max(1000, 30 * low) else (1, 2, 5))
+        axis.set_major_locator(evenly if high < 10 * low else steps)
         axis.set_major_formatter("{x:,g}")
         axis.set_minor_locator(NullLocator())
