@@ -60,23 +60,29 @@ def _label(text: str) -> str:
     return _escape(text).replace(r"x\_min", r"$x_{\min}$")
 
 
+def _cell(text: str, number: bool) -> str:
+    return _escape(text.replace("-", "−") if number else text)
+
+
 def _row(cells: Iterable[str]) -> str:
     return "    " + " & ".join(cells) + r" \\"
 
 
 def _table(table: Table) -> str:
-    caption = f"{table.title.rstrip('.')}. {table.caption}".strip()
-    alignment = "".join("r" if right else "l" for right in numeric(table))
+    numbered = re.fullmatch(r"Table \d+", table.title)  # LaTeX gives it a number of its own
+    caption = table.caption if numbered else f"{table.title.rstrip('.')}. {table.caption}".strip()
+    numbers = numeric(table)
+    alignment = "".join("r" if right else "l" for right in numbers)
     return "\n".join(
         [
             r"\begin{table}",
-            r"  \centering",
+            r"  \centering\small",
             rf"  \caption{{{_label(caption)}}}",
             rf"  \begin{{tabular}}{{{alignment}}}",
             r"    \toprule",
             _row(_label(column.heading) for column in table.columns),
             r"    \midrule",
-            *(_row(map(_escape, row)) for row in grid(table)),
+            *(_row(map(_cell, row, numbers)) for row in grid(table)),
             r"    \bottomrule",
             r"  \end{tabular}",
             r"\end{table}",

@@ -42,6 +42,8 @@ def write_table(
 
 
 def _reader(table: Any) -> pa.RecordBatchReader:
+    if isinstance(table, pa.RecordBatchReader):  # it has a schema even without a batch
+        return table
     if isinstance(table, Iterator):
         first = next(table)
         return pa.RecordBatchReader.from_batches(first.schema, chain([first], table))

@@ -113,3 +113,7 @@ def test_notebooks_and_polars():
     assert result.to_polars().rows() == [(user, 1234.5678) for user in AWKWARD]
     with pytest.raises(InputError, match="Choose from: top"):
         result.to_polars("bottom")
+
+
+def test_the_page_has_a_conclusion_even_without_findings(tmp_path):
+    assert "Use PageRank." in Sample(conclusion="Use PageRank.").save(tmp_path).read_text()

@@ -9,6 +9,7 @@ from html import unescape
 import numpy as np
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -110,6 +111,14 @@ def test_latex_is_booktabs_with_everything_escaped():
     assert all(part in text for part in (r"\toprule", r"\midrule", r"\bottomrule", "{lr}"))
 
 
+def test_latex_has_minus_signs_and_no_second_table_number():
+    columns = [Column("name", "Name"), Column("ratio", "Ratio", ".1f")]
+    text = as_latex(
+        Sample(tables=[Table("t", "Table 1", columns, [["a-b", -2]], "Fits.")]).report()
+    )
+    assert all(part in text for part in (r"\caption{Fits.}", "a-b & $-$2.0"))
+
+
 @pytest.mark.parametrize("form", ["table", "markdown", "csv", "latex"])
 def test_notes_and_warnings_are_always_said_and_stay_out_of_data(capsys, form):
     result = Sample(tables=[users_table(["ana"])], notes=["30 follows 1412"], warnings=["Beware"])
@@ -136,6 +145,12 @@ assert not {"polars", "matplotlib", "jinja2", "pandas"} & set(sys.modules)
 def test_parquet_keeps_text_exact(tmp_path):
     write_table(pl.DataFrame({"user": AWKWARD}), tmp_path / "a.parquet")
     assert pl.read_parquet(tmp_path / "a.parquet")["user"].to_list() == AWKWARD
+
+
+def test_a_reader_keeps_its_schema_even_without_rows(tmp_path):
+    schema = pa.schema({"user": pa.string()}, metadata={"run": "7"})
+    write_table(pa.RecordBatchReader.from_batches(schema, []), tmp_path / "a.parquet")
+    assert pq.read_schema(tmp_path / "a.parquet").equals(schema, check_metadata=True)
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):
