@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from leadstats.network import convert
 from leadstats.network.histogram import Histogram
 from leadstats.network.origin import Origin, Side
 from leadstats.runtime.arrays import Floats, Ints, to_arrow
+from leadstats.runtime.threads import parallel_map, spans
 
 if TYPE_CHECKING:
     import polars as pl
@@ -54,9 +55,10 @@ class Census:
 
     def histogram(self, side: Side) -> Histogram:
         """How many users have each number of followers, or of users followed, 0 included."""
-        counts = np.bincount(getattr(self, side))
-        values = np.flatnonzero(counts)
-        return Histogram(values, counts[values], self.origin)
+        blocks = [getattr(self, side)[users] for users in spans(self.users, 1 << 20)]
+        found = parallel_map(partial(np.unique, return_counts=True), blocks)
+        values, counts = map(np.concatenate, zip(*found, strict=True))
+        return Histogram(values, counts, self.origin)
 
     def _ids(self, users: Ints | Sequence[int]) -> pa.Array:
         return self.ids.take(to_arrow(np.asarray(users, np.int64)))

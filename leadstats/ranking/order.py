@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from leadstats.network.network import Census
 from leadstats.ranking.scores import Scores
 from leadstats.runtime.arrays import Bools, Floats, Ints, to_arrow, to_numpy
+from leadstats.runtime.threads import parallel_map, spans
 
 
 def top(census: Census, scores: Scores, k: int) -> Ints:
@@ -42,5 +43,7 @@ def _margin(scores: Scores, values: Floats) -> Floats:
 
 def _above(scores: Scores, levels: Floats) -> Ints:
     """How many scores exceed each level. Only those above the lowest level are sorted."""
-    higher = np.sort(scores.values[scores.values > levels.min(initial=np.inf)])
+    lowest = levels.min(initial=np.inf)
+    blocks = [scores.values[users] for users in spans(len(scores.values), 1 << 20)]
+    higher = np.sort(np.concatenate(list(parallel_map(lambda own: own[own > lowest], blocks))))
     return len(higher) - np.searchsorted(higher, levels, side="right")

@@ -59,7 +59,7 @@ def _solve_pair(
 ) -> list[tuple[Vector, float, int]]:
     """Each measure's y, its error, and the sweeps that it took."""
     users, target = engine.census.users, tolerance / (2 + tolerance)
-    shadow = engine.put(np.random.default_rng(0).random(users, np.float32))
+    shadow = engine.arrays.random.default_rng(0).random(users, np.float32)
     systems = [_System(engine, one, shadow, target) for one in measures]
     with progress.track("Ranking", 1) as advance:
         shown = 0.0
