@@ -1,8 +1,6 @@
 """The keyword options that the public functions share. The command line has the same ones."""
 
-from typing import Literal, TypedDict
-
-from leadstats.runtime.files import StrPath
+from typing import Any, Literal, TypedDict
 
 Direction = Literal["follower-leader", "leader-follower"]
 InputKind = Literal["links", "histogram", "values"]
@@ -17,6 +15,6 @@ class ReadOptions(TypedDict, total=False):
     direction: Direction | None
     input: InputKind | None
     weight: str | int | None
-    names: StrPath | None
+    names: Any  # a path, a table or a dict
     mutual: bool
     encoding: str | None

@@ -69,3 +69,9 @@ def test_the_notes_say_how_a_row_was_read_and_what_was_dropped():
     assert '"12 follows 13"' in reading
     assert reading.endswith("--direction leader-follower")
     assert dropped == "Dropped 1 self-follow and 1,200 repeated links."
+
+
+@pytest.mark.parametrize(("named", "noted"), [("2", False), ("02", True)])
+def test_names_that_match_nobody_are_pointed_out(named, noted):
+    network = leadstats.read_network([(1, 2), (3, 2)], names={named: "cho"})
+    assert any("None of the ids in --names" in note for note in about.describe(network)[0]) == noted

@@ -4,6 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from leadstats.network.network import Census
 from leadstats.network.origin import Reading
@@ -14,8 +16,8 @@ _BASES = {
     "options": "as the options say",
     "names": "going by the columns' names",
     "format": "as the graph's edges point",
-    "catalogue": "as the catalogue says",
-    "assumed": "assuming that the first column follows the second",
+    "catalogue": "as set for this data set",
+    "assumed": "assuming that the first column (or the source) follows the other",
 }
 
 # Anyone can gain a million followers, but following takes effort, and most services cap it. So a
@@ -51,6 +53,8 @@ def describe(census: Census) -> tuple[list[str], list[str]]:
             "Links are weighted: the rankings use the weights, while followers and followed "
             "still count users."
         )
+    if census.names is not None and not _names_anybody(census):
+        notes.append("None of the ids in --names is a user of this network, so ids are shown.")
     notes += _dropped(census)
     return [*notes, *census.origin.notes], _reversed(census)
 
@@ -74,6 +78,15 @@ def to_dict(census: Census) -> dict[str, Any]:
 
 def _sentence(reading: Reading) -> str:
     return f"{reading.follower} follows {reading.leader}"
+
+
+def _names_anybody(census: Census) -> bool:
+    assert census.names is not None
+    named = census.names["user"].combine_chunks().cast(pa.large_string())
+    return any(
+        pc.is_in(census.ids[some].cast(named.type), named).true_count
+        for some in (slice(10_000), slice(10_000, None))  # the first few usually settle it
+    )
 
 
 def _dropped(census: Census) -> list[str]:
