@@ -141,7 +141,7 @@ class _System:
         return (
             f"{self.measure.name} is not certain to {tolerance:g} after {self.sweeps:,} sweeps. "
             "Scores circle too long in closed groups: lower --damping if it is near 1, and "
-            "divide very large weights by a constant."
+            "scale very large weights, or tiny ones, towards 1."
         )
 
     def _bicgstab(self, sent: Vector) -> Iterator[Vector]:

@@ -4,8 +4,8 @@ import gzip
 import json
 
 import networkx as nx
+import polars as pl
 import pyarrow as pa
-import pyarrow.feather
 import pyarrow.parquet as pq
 import xlsxwriter
 
@@ -44,7 +44,7 @@ WRITERS = {
     "csv": lambda links, path: path.write_bytes(text(links).encode()),
     "csv.gz": lambda links, path: path.write_bytes(gzip.compress(text(links).encode(), mtime=0)),
     "parquet": lambda links, path: pq.write_table(table(links), path),
-    "feather": lambda links, path: pa.feather.write_feather(table(links), path),
+    "feather": lambda links, path: pl.DataFrame(table(links)).write_ipc(path, compression="lz4"),
     "arrows": arrow_stream,
     "jsonl": lambda links, path: path.write_text(
         "".join(json.dumps(row) + "\n" for row in table(links).to_pylist())

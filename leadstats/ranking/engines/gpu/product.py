@@ -22,8 +22,7 @@ SOURCE = r"""
 extern "C" __global__ void sum_runs(
     long long runs, const int* __restrict__ order, const long long* __restrict__ starts,
     const int* __restrict__ adjacency, const double* __restrict__ weights,
-    const PAIR* __restrict__ values,
-    double* first, double* second)
+    const PAIR* __restrict__ values, double* first, double* second)
 {
     const long long turn = (blockIdx.x * (long long) blockDim.x + threadIdx.x) / TEAM;
     const long long run = GATHERED && turn < runs ? order[turn] : turn;
