@@ -1,6 +1,7 @@
 """Fixtures that tests of every layer use."""
 
 import json
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,9 @@ settings.register_profile(
     phases=[Phase.explicit, Phase.generate],
 )
 settings.load_profile("seeded")
+
+# A shell's background jobs start with Ctrl-C ignored, and the tests of it need it to work.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -56,7 +56,6 @@ def test_a_terminal_gets_progress_and_ctrl_c_leaves_no_file(tmp_path):
         [sys.executable, "-m", "leadstats", *long_run],
         stderr=terminal,
         env=os.environ | {"TERM": "xterm"},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         os.close(terminal)
         while b"%" not in os.read(screen, 4096):

@@ -1,6 +1,7 @@
 import os
 import signal
 import socket
+import sys
 from dataclasses import replace
 
 import pytest
@@ -64,6 +65,13 @@ def test_a_worker_killed_during_the_solve_is_recovered_from(client, tmp_path, vi
         engine._sweep = sweep_and_kill
         assert_matches_native(engine, solve(engine), path, {})
     assert pid not in client.run(os.getpid).values()
+
+
+def test_a_replaced_worker_has_its_imports_before_any_task(client, tmp_path):
+    with on_engine(write_network(tmp_path, "dense"), {}, engine="dask", scheduler=client):
+        pass
+    client.restart()
+    assert list(client.run(lambda: "dask.dataframe" in sys.modules).values()) == [True, True]
 
 
 def test_a_cluster_too_small_is_refused_at_once(client):

@@ -82,6 +82,12 @@ def cluster_engine(links: Links, scheduler: Any) -> Iterator[ClusterEngine]:
                 "wait until its queued jobs run."
             ) from error
         try:
+            client.register_plugin(tasks.Preload())
+        except ImportError as error:
+            raise InputError(
+                f"Install leadstats and its dask extra on the workers: {error}."
+            ) from error
+        try:
             engine = ClusterEngine(client, links)
             stack.callback(engine.shares.clear)
             yield engine

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from distributed import WorkerPlugin
 
 from leadstats.errors import InputError
 from leadstats.network import grouping
@@ -20,6 +22,18 @@ from leadstats.runtime.jit import kernel
 from leadstats.runtime.threads import use_threads
 
 CHANGED = "The input changed while it was being read."
+
+
+class Preload(WorkerPlugin):  # type: ignore[misc]
+    """Has each worker, and any that replaces it, import this module and Dask's data frames
+    before its tasks do: two threads that import those at once can deadlock.
+    """
+
+    name = "leadstats"
+    idempotent = True
+
+    def setup(self, worker: Any) -> None:
+        import_module("dask.dataframe")
 
 
 class Lot:
