@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from leadstats.runtime.arrays import Bools, Floats
 from leadstats.runtime.jit import kernel, prefetch
+from leadstats.runtime.splitmix import STEP, random_bits
 
 Unsigned = NDArray[np.uint32]  # as an index, numba need not check it for a sign
 Users = NDArray[Any]  # of USER
@@ -220,10 +221,7 @@ def rewire(rules: Rules, world: World, audience: Unsigned, step: int, i: int) ->
 @kernel
 def mix(key: int, index: int) -> int:
     """Number `index` of the SplitMix64 sequence that starts at `key`."""
-    z = np.uint64(key) + np.uint64(index) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64(z ^ z >> np.uint64(31))  # type: ignore[return-value]
+    return np.int64(random_bits(np.uint64(key) + np.uint64(index) * STEP))  # type: ignore[return-value]
 
 
 @kernel

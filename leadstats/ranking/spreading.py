@@ -15,15 +15,11 @@ from leadstats.network.network import Census, Network
 from leadstats.runtime import progress
 from leadstats.runtime.arrays import Bools, Floats, Ints
 from leadstats.runtime.jit import kernel, prefetch
+from leadstats.runtime.splitmix import STEP, random_bits
 from leadstats.runtime.threads import parallel_map, spans
 
 PIECE = 1 << 19  # users times runs in one piece of work
 WAITING = 16  # steps between a prefetch and its use
-
-# The constants of the SplitMix64 generator.
-_STEP = np.uint64(0x9E3779B97F4A7C15)
-_FIRST = np.uint64(0xBF58476D1CE4E5B9)
-_SECOND = np.uint64(0x94D049BB133111EB)
 
 
 def mean_weight(census: Census) -> float:
@@ -77,13 +73,6 @@ def reach(
 
 
 @kernel
-def _mix(state: np.uint64) -> np.uint64:
-    state = (state ^ (state >> np.uint64(30))) * _FIRST
-    state = (state ^ (state >> np.uint64(27))) * _SECOND
-    return state ^ (state >> np.uint64(31))
-
-
-@kernel
 def _pass_on(
     starts: Ints,
     adjacency: Ints,
@@ -119,10 +108,10 @@ def _pass_on(
         if link >= stop:
             prefetch(starts, queue[min(at + WAITING, end - 1)])
             link, stop = starts[queue[at]], starts[queue[at] + 1]
-            state = _mix(key + np.uint64(queue[at]) * _STEP)
+            state = random_bits(key + np.uint64(queue[at]) * STEP)
             at += 1
-        state += _STEP
-        gap = -spacing * np.log(((_mix(state) >> np.uint64(11)) + 0.5) / 2.0**53)
+        state += STEP
+        gap = -spacing * np.log(((random_bits(state) >> np.uint64(11)) + 0.5) / 2.0**53)
         if len(weights):
             while link < stop and gap >= weights[link]:
                 gap -= weights[link]

@@ -1,7 +1,7 @@
 """The one decorator for compiled kernels, and the processor instructions that numba lacks.
 
 numba's cache watches only the file of the kernel itself, so a kernel, the kernels that it calls
-and its constants stay in one file.
+and its constants stay in one file. Only this file and `splitmix`, which are fixed, serve others.
 """
 
 from collections.abc import Callable

@@ -14,6 +14,7 @@ import numpy as np
 from leadstats.network.ratings import Ratings
 from leadstats.runtime.arrays import Floats, Ints
 from leadstats.runtime.jit import kernel
+from leadstats.runtime.splitmix import STEP, scramble
 from leadstats.wordofmouth.join import Pairs, Voices
 
 Verdict = Literal["raises", "lowers", "no evidence"]
@@ -124,10 +125,8 @@ def _resample(sums: Sums, rng: np.random.Generator) -> Floats:
 
 @kernel
 def _below(counter: np.uint64, bound: int) -> int:
-    """A random integer below `bound`: SplitMix64 (Steele et al. 2014) of a counter."""
-    bits = counter * np.uint64(0x9E3779B97F4A7C15)
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    """A random integer below `bound`, from a counter."""
+    bits = scramble(counter * STEP)
     return np.int64(((bits >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))  # type: ignore[return-value]
 
 
