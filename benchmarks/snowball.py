@@ -23,7 +23,7 @@ from leadstats_crawlers.store import Store
 
 import leadstats
 from leadstats import Histogram, Network
-from leadstats.network.build import from_numbers, transpose
+from leadstats.network.build import from_numbers
 from leadstats.network.origin import Side
 from leadstats.tails.fit import fit_tail
 
@@ -34,9 +34,10 @@ class Known:
     def __init__(self, network: Network) -> None:
         self.paces = paces(None, math.inf)
         self.network = network
+        by_follower = network.to_scipy()
         self.lists = {
             "followers": (network.starts, network.adjacency),
-            "followed": transpose(network),
+            "followed": (by_follower.indptr, by_follower.indices),
         }
 
     def seed(self, text: str) -> Account:

@@ -19,7 +19,6 @@ from leadstats.network.network import Network
 from leadstats.network.origin import Origin
 from leadstats.runtime import memory, progress
 from leadstats.runtime.arrays import Floats, Ints, to_arrow
-from leadstats.runtime.jit import kernel
 from leadstats.runtime.threads import parallel_map, spans
 
 ROWS_PER_PART = 1 << 20
@@ -68,14 +67,6 @@ def from_numbers(
     ]
     everyone = to_arrow(np.arange(users))
     return build(Links(lambda: parts, Origin(name), len(ends[0]), True, users=everyone))
-
-
-def transpose(network: Network) -> tuple[Ints, Ints]:
-    """`starts` and `leaders`: user `u` follows `leaders[starts[u] : starts[u + 1]]`, rising."""
-    starts = grouping.starts_of(network.followed)
-    leaders = np.empty(network.links, np.int32)
-    _transpose(network.starts, network.adjacency, starts[:-1].copy(), leaders)
-    return starts, leaders
 
 
 def strengths(groups: Grouping, users: int) -> Floats:
@@ -191,11 +182,3 @@ def _place(links: Links, tally: Tally, groups: Grouping) -> None:
             advance(placed)
     if not groups.is_full():
         raise changed
-
-
-@kernel
-def _transpose(starts: Ints, adjacency: Ints, next_place: Ints, leaders: Ints) -> None:
-    for leader in range(len(starts) - 1):
-        for link in range(starts[leader], starts[leader + 1]):
-            leaders[next_place[adjacency[link]]] = leader
-            next_place[adjacency[link]] += 1

@@ -68,14 +68,6 @@ def test_users_without_links_are_kept():
     assert network.histogram("followers").counts.tolist() == [4, 2]
 
 
-def test_transpose_lists_each_users_leaders():
-    network = build.from_numbers(*heavy_tailed(50, 400), users=50)
-    starts, leaders = build.transpose(network)
-    expected = network.to_scipy().tocsr()
-    assert np.array_equal(starts, expected.indptr)
-    assert np.array_equal(leaders, expected.sorted_indices().indices)
-
-
 @pytest.mark.parametrize("rows", [[], [(1, 1)]])
 def test_no_links_is_refused(rows):
     with pytest.raises(InputError, match="no links"):
