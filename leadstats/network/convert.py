@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from leadstats.network.network import Network
 
+GRAPH_TOOL_BYTES_PER_LINK = 60
 INSTALL = {
     "networkx": "pip install networkx",
     "graph_tool": "conda install -c conda-forge graph-tool-base",
@@ -65,7 +66,7 @@ def to_networkx(network: "Network") -> Any:
 def bare_graph(network: "Network") -> Any:
     """A graph-tool Graph of the links and their weights, without ids or names."""
     graph = _library("graph_tool").Graph(network.users, directed=True)
-    _require(network, 60, "A graph-tool graph")
+    _require(network, GRAPH_TOOL_BYTES_PER_LINK, "A graph-tool graph")
     graph.add_edge_list(np.column_stack([network.adjacency, leaders(network)]))
     if network.weights is not None:
         graph.ep["weight"] = graph.new_ep("double")

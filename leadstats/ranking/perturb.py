@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
+from leadstats.network.grouping import starts_of
 from leadstats.network.network import Network
 from leadstats.runtime.arrays import Floats, Ints
 from leadstats.runtime.jit import kernel
@@ -41,7 +42,7 @@ def with_links(network: Network, share: float, rng: Generator) -> Network:
     weights = network.weights
     return _rebuilt(
         network,
-        network.starts + np.append(0, np.cumsum(np.bincount(leader, minlength=users))),
+        network.starts + starts_of(np.bincount(leader, minlength=users)),
         np.insert(network.adjacency, places, follower),
         None if weights is None else np.insert(weights, places, rng.choice(weights, len(places))),
         network.followed + np.bincount(follower, minlength=users),

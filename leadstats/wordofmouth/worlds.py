@@ -15,6 +15,7 @@ import numpy as np
 import pyarrow as pa
 
 from leadstats.errors import InputError
+from leadstats.network.grouping import starts_of
 from leadstats.network.ratings import DAY, Ratings, blocks, by_item
 from leadstats.report.text import listed
 from leadstats.runtime import memory
@@ -117,7 +118,7 @@ def rating_world(
     merit = rng.standard_normal(items)
     appeal = np.exp(0.8 * merit) * (1 + rng.pareto(1.3, items))
     raters = np.minimum(rng.poisson(appeal * (users * ratings / appeal.sum())), users)
-    runs = blocks(np.append(0, np.cumsum(raters)))
+    runs = blocks(starts_of(raters))
 
     def rate(job: tuple[slice, np.random.Generator]) -> tuple[pa.Table, pa.Table]:
         run, rng = job

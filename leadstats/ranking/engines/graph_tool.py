@@ -4,19 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from leadstats.network.convert import bare_graph
+from leadstats.network.convert import GRAPH_TOOL_BYTES_PER_LINK, bare_graph
 from leadstats.network.network import Network
 from leadstats.ranking.engines.base import Engine, Vector, deliver
 from leadstats.runtime import memory
 from leadstats.runtime.threads import thread_count
 
-BYTES_PER_LINK = 60
 LINKS_PER_THREAD = 500_000  # with fewer, threads spend their time waiting for each other
 
 
 def check_memory(links: int) -> None:
     memory.require(
-        BYTES_PER_LINK * links,
+        GRAPH_TOOL_BYTES_PER_LINK * links,
         f"graph-tool, for {links:,} links,",
         "Use --engine native, which takes 4 bytes a link.",
     )
